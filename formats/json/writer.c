@@ -1,0 +1,150 @@
+#include "formats/json/writer.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "formats/base/text.h"
+#include "formats/json/number.h"
+
+static bool breaks_lines(const ktxi_json_writer *writer)
+{
+    return writer->pretty && writer->one_line_depth == 0;
+}
+
+static void new_line(ktxi_json_writer *writer)
+{
+    ktxi_write_u8(writer->out, '\n');
+    for (uint32_t i = 0; i < writer->depth; i++)
+        ktxi_write_text(writer->out, "  ");
+}
+
+static ktxi_buffer *begin_value(ktxi_json_writer *writer)
+{
+    if (!writer->after_key) {
+        if (writer->needs_comma)
+            ktxi_write_text(writer->out, writer->pretty && !breaks_lines(writer) ? ", " : ",");
+        if (writer->depth > 0 && breaks_lines(writer))
+            new_line(writer);
+    }
+    writer->after_key = false;
+    writer->needs_comma = true;
+    return writer->out;
+}
+
+void ktxi_json_open(ktxi_json_writer *writer, char bracket)
+{
+    ktxi_write_u8(begin_value(writer), (uint8_t)bracket);
+    writer->needs_comma = false;
+    writer->depth++;
+}
+
+void ktxi_json_open_one_line(ktxi_json_writer *writer, char bracket)
+{
+    ktxi_json_open(writer, bracket);
+    if (writer->one_line_depth == 0)
+        writer->one_line_depth = writer->depth;
+}
+
+void ktxi_json_close(ktxi_json_writer *writer, char bracket)
+{
+    writer->depth--;
+    if (writer->needs_comma && breaks_lines(writer))
+        new_line(writer);
+    if (writer->depth < writer->one_line_depth)
+        writer->one_line_depth = 0;
+
+    ktxi_write_u8(writer->out, (uint8_t)bracket);
+    writer->needs_comma = true;
+}
+
+static void write_quoted(ktxi_buffer *out, const char *text)
+{
+    static const char special[] = "\"\\\b\f\n\r\t";
+    static const char escapes[] = "\"\\bfnrt";
+
+    ktxi_write_u8(out, '"');
+    for (ktxi_bytes rest = ktxi_bytes_of_string(text); rest.size > 0;) {
+        uint32_t code_point;
+        const size_t length = ktxi_utf8_decode(rest, &code_point);
+        const char *found = length == 1 ? strchr(special, (int)code_point) : NULL;
+        if (length == 0)
+            ktxi_write_text(out, "\\ufffd");
+        else if (found)
+            ktxi_write_format(out, "\\%c", escapes[found - special]);
+        else if (code_point < ' ' || (code_point >= 0x7F && code_point < 0xA0))
+            ktxi_write_format(out, "\\u%04x", (unsigned)code_point);
+        else
+            ktxi_write(out, rest.data, length);
+
+        rest.data += KTXI_MAX(length, 1);
+        rest.size -= KTXI_MAX(length, 1);
+    }
+    ktxi_write_u8(out, '"');
+}
+
+ktxi_json_writer *ktxi_json_put_key(ktxi_json_writer *writer, const char *key)
+{
+    write_quoted(begin_value(writer), key);
+    ktxi_write_text(writer->out, writer->pretty ? ": " : ":");
+    writer->after_key = true;
+    return writer;
+}
+
+void ktxi_json_put_string(ktxi_json_writer *writer, const char *text)
+{
+    if (text)
+        write_quoted(begin_value(writer), text);
+    else
+        ktxi_json_put_null(writer);
+}
+
+void ktxi_json_put_null(ktxi_json_writer *writer)
+{
+    ktxi_write_text(begin_value(writer), "null");
+}
+
+void ktxi_json_put_bool(ktxi_json_writer *writer, bool value)
+{
+    ktxi_write_text(begin_value(writer), value ? "true" : "false");
+}
+
+void ktxi_json_put_i64(ktxi_json_writer *writer, int64_t value)
+{
+    ktxi_write_format(begin_value(writer), "%" PRId64, value);
+}
+
+void ktxi_json_put_u64(ktxi_json_writer *writer, uint64_t value)
+{
+    ktxi_write_format(begin_value(writer), "%" PRIu64, value);
+}
+
+void ktxi_json_put_verbatim(ktxi_json_writer *writer, const char *json)
+{
+    ktxi_write_text(begin_value(writer), json);
+}
+
+void ktxi_json_put_hex(ktxi_json_writer *writer, uint64_t value)
+{
+    ktxi_write_format(begin_value(writer), "\"%016" PRIx64 "\"", value);
+}
+
+static void put_not_finite(ktxi_json_writer *writer, double value)
+{
+    ktxi_json_put_string(writer, isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity");
+}
+
+void ktxi_json_put_float(ktxi_json_writer *writer, float value)
+{
+    if (isfinite(value))
+        ktxi_write_float(begin_value(writer), value);
+    else
+        put_not_finite(writer, (double)value);
+}
+
+void ktxi_json_put_double(ktxi_json_writer *writer, double value)
+{
+    if (isfinite(value))
+        ktxi_write_double(begin_value(writer), value);
+    else
+        put_not_finite(writer, value);
+}

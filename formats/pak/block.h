@@ -1,0 +1,56 @@
+/* One block of a blob. A block as long as its content is stored. A shorter one is a filter's kind in a byte, then
+ * its 32-bit parameter unless it is plain, then the filtered content through the asset's codec.
+ * The two directions are in separate files, so that a game links no compressor. */
+#ifndef KTX_FORMATS_PAK_BLOCK_H
+#define KTX_FORMATS_PAK_BLOCK_H
+
+#include "formats/base/buffer.h"
+#include "formats/base/hash.h"
+#include "formats/pak/filter.h"
+#include "formats/pak/layout.h"
+
+/* Binds the hash of a block's stored bytes to its asset's content and to its place there. */
+static inline uint64_t ktxi_block_check(uint64_t stored_hash, uint64_t content_hash, uint64_t block)
+{
+    return ktxi_hash_pair(stored_hash, content_hash + block);
+}
+
+/* Each keeps its codec's state between blocks, for one thread. Set `allocator` and leave the rest zero. */
+typedef struct ktxi_block_decoder {
+    const ktx_allocator *allocator;
+    void *zstd_memory;
+    struct ZSTD_DCtx_s *zstd;
+    struct z_stream_s *zlib;
+    uint8_t *filtered;
+} ktxi_block_decoder;
+
+typedef struct ktxi_block_encoder {
+    const ktx_allocator *allocator;
+    struct ZSTD_CCtx_s *zstd;
+    struct z_stream_s *zlib;
+    int32_t zlib_level;
+    uint8_t *filtered;
+} ktxi_block_encoder;
+
+typedef struct ktxi_packing {
+    ktxi_codec codec;
+    int32_t level;
+    bool try_palette;
+    uint32_t planes_width; /* Not zero to use the planes filter, where no palette serves. */
+} ktxi_packing;
+
+/* `stored` is shorter than `size`. Fails with KTX_ERR_CORRUPT or KTX_ERR_MEMORY. */
+ktx_status ktxi_block_decode(ktxi_block_decoder *decoder, ktxi_codec codec, ktxi_bytes stored, uint8_t *out,
+                             size_t size);
+void ktxi_block_decoder_free(ktxi_block_decoder *decoder);
+
+/* Writes the block to `out`, which has room for its content, and returns its size; 0 when memory is refused. */
+size_t ktxi_block_encode(ktxi_block_encoder *encoder, const ktxi_packing *packing, ktxi_bytes content, uint8_t *out);
+void ktxi_block_encoder_free(ktxi_block_encoder *encoder);
+
+const char *ktxi_codec_name(ktxi_codec codec);
+
+/* The version of the library behind a codec: what it writes may change with it. */
+const char *ktxi_codec_version(ktxi_codec codec);
+
+#endif

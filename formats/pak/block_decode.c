@@ -1,0 +1,108 @@
+#include "formats/pak/block.h"
+
+#define ZLIB_CONST
+#include <zlib.h>
+#define ZSTD_STATIC_LINKING_ONLY /* For a context in memory from the game's allocator. */
+#include <zstd.h>
+
+#include "formats/base/reader.h"
+
+static ktx_status unpack_zstd(ktxi_block_decoder *decoder, ktxi_bytes packed, uint8_t *out, size_t size)
+{
+    if (!decoder->zstd_memory) {
+        decoder->zstd_memory = ktxi_alloc(decoder->allocator, ZSTD_estimateDCtxSize());
+        decoder->zstd =
+            decoder->zstd_memory ? ZSTD_initStaticDCtx(decoder->zstd_memory, ZSTD_estimateDCtxSize()) : NULL;
+    }
+    if (!decoder->zstd)
+        return KTX_ERR_MEMORY;
+    return ZSTD_decompressDCtx(decoder->zstd, out, size, packed.data, packed.size) == size ? KTX_OK : KTX_ERR_CORRUPT;
+}
+
+static voidpf zlib_allocate(voidpf decoder, uInt count, uInt size)
+{
+    return ktxi_realloc(((const ktxi_block_decoder *)decoder)->allocator, NULL, count, size);
+}
+
+static void zlib_release(voidpf decoder, voidpf block)
+{
+    ktxi_free(((const ktxi_block_decoder *)decoder)->allocator, block);
+}
+
+static ktx_status start_zlib(ktxi_block_decoder *decoder)
+{
+    z_stream *stream = KTXI_NEW(decoder->allocator, z_stream);
+    if (!stream)
+        return KTX_ERR_MEMORY;
+
+    *stream = (z_stream){ .zalloc = zlib_allocate, .zfree = zlib_release, .opaque = decoder };
+    if (inflateInit2(stream, -MAX_WBITS) != Z_OK) {
+        ktxi_free(decoder->allocator, stream);
+        return KTX_ERR_MEMORY;
+    }
+    decoder->zlib = stream;
+    return KTX_OK;
+}
+
+static ktx_status unpack_zlib(ktxi_block_decoder *decoder, ktxi_bytes packed, uint8_t *out, size_t size)
+{
+    if (!decoder->zlib)
+        KTXI_TRY(start_zlib(decoder));
+
+    z_stream *stream = decoder->zlib;
+    (void)inflateReset(stream);
+    stream->next_in = packed.data;
+    stream->avail_in = (uInt)packed.size;
+    stream->next_out = out;
+    stream->avail_out = (uInt)size;
+
+    const int result = inflate(stream, Z_FINISH);
+    if (result == Z_MEM_ERROR)
+        return KTX_ERR_MEMORY;
+    return result == Z_STREAM_END && stream->avail_out == 0 && stream->avail_in == 0 ? KTX_OK : KTX_ERR_CORRUPT;
+}
+
+static ktx_status unpack(ktxi_block_decoder *decoder, ktxi_codec codec, ktxi_bytes packed, uint8_t *out, size_t size)
+{
+    if (codec == KTXI_CODEC_NONE)
+        return KTX_ERR_CORRUPT;
+    return (codec == KTXI_CODEC_ZSTD ? unpack_zstd : unpack_zlib)(decoder, packed, out, size);
+}
+
+ktx_status ktxi_block_decode(ktxi_block_decoder *decoder, ktxi_codec codec, ktxi_bytes stored, uint8_t *out,
+                             size_t size)
+{
+    ktxi_reader reader = { .bytes = stored };
+    const uint8_t filter = ktxi_read_u8(&reader);
+    const size_t parameter = filter == KTXI_FILTER_PLAIN ? 0 : ktxi_read_u32(&reader);
+    const ktxi_bytes packed = ktxi_read_items(&reader, ktxi_reader_remaining(&reader), 1);
+    if (reader.failed)
+        return KTX_ERR_CORRUPT;
+    if (filter == KTXI_FILTER_PLAIN)
+        return unpack(decoder, codec, packed, out, size);
+
+    const size_t pixels = size / KTXI_PIXEL_SIZE;
+    const bool is_palette = filter == KTXI_FILTER_PALETTE && parameter <= KTXI_MIN(KTXI_PALETTE_LIMIT, pixels / 2);
+    if ((!is_palette && filter != KTXI_FILTER_PLANES) || parameter == 0 || size % KTXI_PIXEL_SIZE != 0)
+        return KTX_ERR_CORRUPT;
+
+    if (!decoder->filtered)
+        decoder->filtered = ktxi_alloc(decoder->allocator, KTXI_LARGEST_BLOCK);
+    if (!decoder->filtered)
+        return KTX_ERR_MEMORY;
+
+    KTXI_TRY(
+        unpack(decoder, codec, packed, decoder->filtered, is_palette ? pixels + parameter * KTXI_PIXEL_SIZE : size));
+    (is_palette ? ktxi_palette_join : ktxi_planes_join)(decoder->filtered, pixels, parameter, out);
+    return KTX_OK;
+}
+
+void ktxi_block_decoder_free(ktxi_block_decoder *decoder)
+{
+    if (decoder->zlib)
+        (void)inflateEnd(decoder->zlib);
+    ktxi_free(decoder->allocator, decoder->zlib);
+    ktxi_free(decoder->allocator, decoder->zstd_memory);
+    ktxi_free(decoder->allocator, decoder->filtered);
+    *decoder = (ktxi_block_decoder){ .allocator = decoder->allocator };
+}

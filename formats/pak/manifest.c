@@ -1,0 +1,200 @@
+#include "formats/pak/manifest.h"
+
+#include "formats/base/digest.h"
+#include "formats/base/hash.h"
+
+typedef struct index_plan {
+    ktxi_pak_section sections[KTXI_SECTION_COUNT];
+    uint64_t size;
+} index_plan;
+
+/* The index as it is filled: where each section starts, and how much of it is written. */
+typedef struct index_writer {
+    uint8_t *start[KTXI_SECTION_COUNT];
+    size_t used[KTXI_SECTION_COUNT];
+    size_t slot_count;
+} index_writer;
+
+static void measure_sections(const ktxi_manifest *manifest, uint64_t sizes[KTXI_SECTION_COUNT])
+{
+    /* Offset 0 is the empty string and the empty detail. Two thirds of the slots are used. */
+    const uint64_t names = (uint64_t)manifest->asset_count + manifest->alias_count;
+    sizes[KTXI_SECTION_STRINGS] = 1;
+    sizes[KTXI_SECTION_DETAILS] = sizeof(uint32_t);
+    sizes[KTXI_SECTION_SLOTS] = (names + names / 2 + 1) * sizeof(ktxi_pak_slot);
+    sizes[KTXI_SECTION_ENTRIES] = (uint64_t)manifest->asset_count * sizeof(ktxi_pak_entry);
+    sizes[KTXI_SECTION_ALIASES] = (uint64_t)manifest->alias_count * sizeof(ktxi_pak_alias);
+    sizes[KTXI_SECTION_BUILD_LIST] = manifest->build_list.size;
+    sizes[KTXI_SECTION_TYPES] = manifest->types.size;
+
+    for (size_t i = 0; i < manifest->asset_count; i++) {
+        const ktxi_manifest_asset *asset = &manifest->assets[i];
+        sizes[KTXI_SECTION_STRINGS] += strlen(asset->path) + 1;
+        sizes[KTXI_SECTION_DETAILS] += asset->detail.size > 0 ? sizeof(uint32_t) + asset->detail.size : 0;
+        sizes[KTXI_SECTION_REFERENCES] += asset->references.size;
+        sizes[KTXI_SECTION_SCENES] += asset->kind == KTX_KIND_SCENE ? sizeof(uint32_t) : 0;
+    }
+    for (size_t i = 0; i < manifest->alias_count; i++)
+        sizes[KTXI_SECTION_STRINGS] += strlen(manifest->aliases[i].path) + 1;
+}
+
+static index_plan plan_index(const ktxi_manifest *manifest)
+{
+    uint64_t sizes[KTXI_SECTION_COUNT] = { 0 };
+    measure_sections(manifest, sizes);
+
+    index_plan plan = { .size = ktxi_align(sizeof plan.sections, KTXI_PAK_ALIGNMENT) };
+    for (uint32_t id = 0; id < KTXI_SECTION_COUNT; id++) {
+        plan.sections[id] = (ktxi_pak_section){ id, KTXI_SECTION_REQUIRED, plan.size, sizes[id] };
+        plan.size += ktxi_align(sizes[id], KTXI_PAK_ALIGNMENT);
+    }
+    return plan;
+}
+
+uint64_t ktxi_manifest_head_size(const ktxi_manifest *manifest)
+{
+    return sizeof(ktxi_pak_header) + plan_index(manifest).size;
+}
+
+static void hash_sized(ktxi_hasher *hasher, ktxi_bytes bytes)
+{
+    ktxi_hasher_add_u64(hasher, bytes.size);
+    ktxi_hasher_add(hasher, bytes.data, bytes.size);
+}
+
+uint64_t ktxi_manifest_content_id(const ktxi_manifest *manifest)
+{
+    ktxi_hasher hasher;
+    ktxi_hasher_begin(&hasher);
+
+    ktxi_hasher_add_u64(&hasher, manifest->asset_count);
+    for (size_t i = 0; i < manifest->asset_count; i++) {
+        const ktxi_manifest_asset *asset = &manifest->assets[i];
+        const uint64_t numbers[] = { asset->kind, asset->shape.size, asset->shape.content_hash, asset->hard_count };
+        ktxi_hasher_add_string(&hasher, asset->path);
+        ktxi_hasher_add(&hasher, numbers, sizeof numbers);
+        hash_sized(&hasher, asset->references);
+        hash_sized(&hasher, asset->detail);
+    }
+
+    ktxi_hasher_add_u64(&hasher, manifest->alias_count);
+    for (size_t i = 0; i < manifest->alias_count; i++) {
+        ktxi_hasher_add_string(&hasher, manifest->aliases[i].path);
+        ktxi_hasher_add_u64(&hasher, manifest->aliases[i].kind);
+        ktxi_hasher_add_u64(&hasher, manifest->aliases[i].target);
+    }
+
+    hash_sized(&hasher, manifest->build_list);
+    hash_sized(&hasher, manifest->types);
+    return ktxi_hasher_hash(&hasher);
+}
+
+/* Returns where in the section the bytes went. */
+static uint32_t append(index_writer *writer, ktxi_section_id id, const void *bytes, size_t size)
+{
+    const size_t offset = writer->used[id];
+    if (size > 0)
+        memcpy(writer->start[id] + offset, bytes, size);
+    writer->used[id] += size;
+    return (uint32_t)offset;
+}
+
+static uint32_t append_string(index_writer *writer, const char *text)
+{
+    return append(writer, KTXI_SECTION_STRINGS, text, strlen(text) + 1);
+}
+
+static uint32_t append_detail(index_writer *writer, ktxi_bytes detail)
+{
+    const uint32_t size = (uint32_t)detail.size;
+    const uint32_t offset = append(writer, KTXI_SECTION_DETAILS, &size, sizeof size);
+    (void)append(writer, KTXI_SECTION_DETAILS, detail.data, detail.size);
+    return offset;
+}
+
+static void fill_slot(index_writer *writer, ktx_handle handle, uint32_t target)
+{
+    uint8_t *slots = writer->start[KTXI_SECTION_SLOTS];
+    size_t at = ktxi_home_slot(handle, writer->slot_count);
+    while (ktxi_load_u32(slots + at * sizeof(ktxi_pak_slot) + offsetof(ktxi_pak_slot, target)) != 0)
+        at = (at + 1) % writer->slot_count;
+
+    const ktxi_pak_slot slot = { (uint32_t)handle, (uint32_t)(handle >> 32), target };
+    memcpy(slots + at * sizeof slot, &slot, sizeof slot);
+}
+
+static void write_asset(index_writer *writer, const ktxi_manifest_asset *asset, uint32_t number)
+{
+    const uint32_t references = append(writer, KTXI_SECTION_REFERENCES, asset->references.data, asset->references.size);
+    const ktxi_pak_entry entry = {
+        .handle = asset->handle,
+        .offset = asset->offset,
+        .size = asset->shape.size,
+        .stored = asset->shape.stored,
+        .content_hash = asset->shape.content_hash,
+        .path = append_string(writer, asset->path),
+        .detail = asset->detail.size > 0 ? append_detail(writer, asset->detail) : 0,
+        .first_reference = references / (uint32_t)sizeof(ktx_handle),
+        .hard_count = asset->hard_count,
+        .lazy_count = (uint32_t)(asset->references.size / sizeof(ktx_handle)) - asset->hard_count,
+        .kind = (uint8_t)asset->kind,
+        .codec = asset->shape.codec,
+        .block_shift = asset->shape.block_shift,
+    };
+    (void)append(writer, KTXI_SECTION_ENTRIES, &entry, sizeof entry);
+    fill_slot(writer, asset->handle, number + 1);
+    if (asset->kind == KTX_KIND_SCENE)
+        (void)append(writer, KTXI_SECTION_SCENES, &number, sizeof number);
+}
+
+static void write_alias(index_writer *writer, const ktxi_manifest_alias *alias, uint32_t number)
+{
+    const ktxi_pak_alias record = { alias->handle, alias->target, append_string(writer, alias->path), alias->kind };
+    (void)append(writer, KTXI_SECTION_ALIASES, &record, sizeof record);
+    if (alias->kind != KTXI_ALIAS_EXTERNAL)
+        fill_slot(writer, alias->handle, KTXI_SLOT_ALIAS | number);
+}
+
+static void write_index(const ktxi_manifest *manifest, const index_plan *plan, uint8_t *index)
+{
+    index_writer writer = { .slot_count = (size_t)plan->sections[KTXI_SECTION_SLOTS].size / sizeof(ktxi_pak_slot) };
+    for (size_t id = 0; id < KTXI_SECTION_COUNT; id++)
+        writer.start[id] = index + plan->sections[id].offset;
+    memcpy(index, plan->sections, sizeof plan->sections);
+
+    (void)append_string(&writer, "");
+    (void)append_detail(&writer, (ktxi_bytes){ 0 });
+    for (uint32_t i = 0; i < manifest->asset_count; i++)
+        write_asset(&writer, &manifest->assets[i], i);
+    for (uint32_t i = 0; i < manifest->alias_count; i++)
+        write_alias(&writer, &manifest->aliases[i], i);
+    (void)append(&writer, KTXI_SECTION_BUILD_LIST, manifest->build_list.data, manifest->build_list.size);
+    (void)append(&writer, KTXI_SECTION_TYPES, manifest->types.data, manifest->types.size);
+}
+
+ktx_status ktxi_manifest_write(const ktxi_manifest *manifest, uint64_t file_size, ktxi_buffer *out, ktxi_error *error)
+{
+    const index_plan plan = plan_index(manifest);
+    if (plan.size > INT32_MAX)
+        return ktxi_fail(error, KTX_ERR_LIMIT, "the index would pass 2 GiB; split the project into several paks");
+
+    ktxi_write_zeros(out, sizeof(ktxi_pak_header) + (size_t)plan.size);
+    if (out->failed)
+        return ktxi_fail_memory(error);
+
+    uint8_t *index = out->data + sizeof(ktxi_pak_header);
+    write_index(manifest, &plan, index);
+
+    ktxi_pak_header header = {
+        .version = KTXI_PAK_VERSION,
+        .section_count = KTXI_SECTION_COUNT,
+        .file_size = file_size,
+        .index_size = plan.size,
+        .index_hash = ktxi_hash(index, (size_t)plan.size),
+        .content_id = ktxi_manifest_content_id(manifest),
+    };
+    memcpy(header.magic, KTXI_PAK_MAGIC, sizeof header.magic);
+    header.header_hash = ktxi_hash(&header, offsetof(ktxi_pak_header, header_hash));
+    memcpy(out->data, &header, sizeof header);
+    return KTX_OK;
+}

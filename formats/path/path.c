@@ -1,0 +1,173 @@
+#include "formats/path/path.h"
+
+#include "formats/base/hash.h"
+#include "formats/base/text.h"
+
+static const char root_prefix[] = "assets/";
+static const char data_extension[] = ".ktxasset";
+
+/* Decomposing a path makes it at most three times as long. */
+enum {
+    SPELLING_LIMIT = 3 * KTXI_PATH_LIMIT + 16
+};
+
+typedef struct folded_path {
+    char text[SPELLING_LIMIT + sizeof data_extension];
+    size_t length;
+} folded_path;
+
+static char forward_slash(char c)
+{
+    return c == '\\' ? '/' : c;
+}
+
+/* Lowers letters and turns backslashes, in eight bytes at once. A byte's top bit holds the result of each test. */
+static uint64_t fold_word(uint64_t word)
+{
+    const uint64_t each = UINT64_C(0x0101010101010101);
+    const uint64_t low = word & 0x7F * each;
+    const uint64_t is_ascii = ~word & 0x80 * each;
+    const uint64_t is_upper = (low + (0x80 - 'A') * each) & ~(low + (0x7F - 'Z') * each) & is_ascii;
+    const uint64_t is_backslash = ~((low ^ '\\' * each) + 0x7F * each) & is_ascii;
+    return (word | is_upper >> 2) ^ (is_backslash >> 7) * ('\\' ^ '/');
+}
+
+static bool fold(const char *spelling, folded_path *folded)
+{
+    const size_t length = strlen(spelling);
+    if (length > SPELLING_LIMIT)
+        return false;
+
+    folded->length = length;
+    if (length < sizeof(uint64_t)) {
+        for (size_t i = 0; i < length; i++)
+            folded->text[i] = forward_slash(ktxi_lower(spelling[i]));
+        return true;
+    }
+
+    const uint8_t *from = (const uint8_t *)spelling;
+    uint8_t *to = (uint8_t *)folded->text;
+    const size_t last = length - sizeof(uint64_t);
+    for (size_t at = 0; at < last; at += sizeof(uint64_t))
+        ktxi_store_u64(to + at, fold_word(ktxi_load_u64(from + at)));
+    ktxi_store_u64(to + last, fold_word(ktxi_load_u64(from + last)));
+    return true;
+}
+
+ktx_handle ktxi_path_handle(const char *path)
+{
+    folded_path folded;
+    return fold(path, &folded) ? ktxi_hash(folded.text, folded.length) : 0;
+}
+
+const char *ktxi_path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool ktxi_path_is_sound(const char *path)
+{
+    if (strlen(path) > KTXI_PATH_LIMIT || strchr(path, '\\') || !ktxi_utf8_is_valid(ktxi_bytes_of_string(path)))
+        return false;
+
+    for (const char *part = path;; part++) {
+        const size_t length = strcspn(part, "/");
+        if (length <= 2 && strspn(part, ".") >= length)
+            return false;
+        part += length;
+        if (*part == '\0')
+            return true;
+    }
+}
+
+static const char *skip_current_folder(const char *spelling)
+{
+    while (spelling[0] == '.' && forward_slash(spelling[1]) == '/')
+        spelling += 2;
+    return spelling;
+}
+
+/* Tries the text from `start` as it is, then as a data asset without its extension. */
+static ktx_handle find_path(const ktxi_namespace *names, folded_path *folded, size_t start)
+{
+    const size_t length = folded->length - start;
+    const ktx_handle exact = names->find(names, ktxi_hash(folded->text + start, length));
+    if (exact != 0)
+        return exact;
+
+    memcpy(folded->text + folded->length, data_extension, sizeof data_extension);
+    return names->find(names, ktxi_hash(folded->text + start, length + strlen(data_extension)));
+}
+
+static bool scene_answers_to(const ktxi_scene_name *scene, const char *spelling)
+{
+    const char *file = ktxi_path_name(scene->path);
+    const char *dot = strrchr(file, '.');
+    const bool is_stem = dot && (size_t)(dot - file) == strlen(spelling) && ktxi_starts_with(file, spelling);
+    return is_stem || ktxi_same_letters(scene->name, spelling);
+}
+
+static ktx_status find_scene(const ktxi_namespace *names, const char *spelling, ktx_handle *asset, ktxi_error *error)
+{
+    uint64_t index;
+    if (ktxi_parse_digits(spelling, strlen(spelling), &index))
+        *asset = names->built_scene(names, index);
+    if (*asset != 0)
+        return KTX_OK;
+
+    size_t matches = 0;
+    ktxi_scene_name scene;
+    const char *first_path = NULL;
+    for (size_t i = 0; names->scene_at(names, i, &scene); i++) {
+        if (scene.handle == 0 || !scene_answers_to(&scene, spelling))
+            continue;
+        if (++matches == 1) {
+            first_path = scene.path;
+            *asset = scene.handle;
+            continue;
+        }
+        if (matches == 2)
+            ktxi_error_set(error, "the scene name \"%s\" is ambiguous: it fits \"%s\"", spelling, first_path);
+        ktxi_error_append(error, ", \"%s\"", scene.path);
+    }
+
+    if (matches == 1)
+        return KTX_OK;
+    *asset = 0;
+    return matches > 1 ? KTX_ERR_AMBIGUOUS : ktxi_fail(error, KTX_ERR_NOT_FOUND, "no asset \"%s\"", spelling);
+}
+
+ktx_status ktxi_path_resolve(const ktxi_namespace *names, const char *spelling, ktx_handle *asset, ktxi_error *error)
+{
+    *asset = 0;
+    folded_path folded;
+    if (!fold(skip_current_folder(spelling), &folded) || folded.length == 0)
+        return ktxi_fail(error, KTX_ERR_NOT_FOUND, "no asset \"%.200s\"", spelling);
+
+    *asset = find_path(names, &folded, 0);
+    const size_t prefix_length = strlen(root_prefix);
+    if (*asset == 0 && folded.length > prefix_length && memcmp(folded.text, root_prefix, prefix_length) == 0)
+        *asset = find_path(names, &folded, prefix_length);
+    return *asset != 0 ? KTX_OK : find_scene(names, spelling, asset, error);
+}
+
+/* True where `spelling` is the start of `path` in another case. */
+static bool starts_in_other_case(const char *spelling, const char *path)
+{
+    bool differs = false;
+    for (; *spelling; spelling++, path++) {
+        if (ktxi_lower(forward_slash(*spelling)) != ktxi_lower(*path))
+            return false;
+        differs |= forward_slash(*spelling) != *path;
+    }
+    return differs && (*path == '\0' || ktxi_same_letters(path, data_extension));
+}
+
+bool ktxi_path_differs_in_case(const char *spelling, const char *path)
+{
+    spelling = skip_current_folder(spelling);
+    const bool has_root = ktxi_starts_with(spelling, root_prefix) || ktxi_starts_with(spelling, "assets\\");
+    return starts_in_other_case(spelling, path) ||
+           (has_root && starts_in_other_case(spelling + strlen(root_prefix), path));
+}

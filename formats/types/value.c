@@ -1,0 +1,104 @@
+#include "formats/types/value.h"
+
+/* A source file cannot nest deeper, but an implied default can add a struct's own depth to it. */
+enum {
+    DEPTH_LIMIT = 2 * KTXI_NESTING_LIMIT
+};
+
+const ktxi_field *ktxi_action_field(const ktxi_types *types, const ktxi_heap *heap, const ktxi_action_record *action)
+{
+    const ktxi_type *component = ktxi_types_find(types, ktxi_heap_string(heap, action->component));
+    if (!component || component->role != KTX_ROLE_COMPONENT)
+        return NULL;
+    return ktxi_type_field(component, ktxi_heap_string(heap, action->member));
+}
+
+bool ktxi_value_checker_init(ktxi_value_checker *checker, const ktxi_types *types, ktxi_heap heap,
+                             uint64_t entity_count)
+{
+    *checker = (ktxi_value_checker){ types, heap, entity_count, heap.lists.size, 0 };
+    return heap.strings.size > 0 && heap.strings.data[0] == 0 && heap.strings.data[heap.strings.size - 1] == 0;
+}
+
+static bool claim_list(ktxi_value_checker *checker, ktxi_list_slot list, size_t item_size)
+{
+    if (list.count > checker->list_bytes_left / item_size)
+        return false;
+    checker->list_bytes_left -= list.count * item_size;
+    return ktxi_range_fits(list.offset, list.count * item_size, checker->heap.lists.size);
+}
+
+static bool check_list(ktxi_value_checker *checker, const ktxi_type *element, ktxi_list_slot list)
+{
+    if (!claim_list(checker, list, element->size))
+        return false;
+    return list.count == 0 ||
+           ktxi_values_check(checker, element, ktxi_heap_item(&checker->heap, list, 0, element->size), element->size,
+                             (size_t)list.count);
+}
+
+static bool check_action(ktxi_value_checker *checker, const ktxi_action_record *action)
+{
+    const size_t strings = checker->heap.strings.size;
+    if (action->kind < KTXI_ACTION_SET_ACTIVE || action->kind > KTXI_ACTION_REACH || action->flag > 1 ||
+        action->target > checker->entity_count || action->component >= strings || action->member >= strings)
+        return false;
+    if (action->kind != KTXI_ACTION_SET)
+        return action->value.count == 0;
+
+    const ktxi_field *field = ktxi_action_field(checker->types, &checker->heap, action);
+    return field && action->value.count == 1 && check_list(checker, field->type, action->value);
+}
+
+static bool check_event(ktxi_value_checker *checker, ktxi_list_slot event)
+{
+    if (!claim_list(checker, event, sizeof(ktxi_action_record)))
+        return false;
+
+    for (uint64_t i = 0; i < event.count; i++) {
+        const ktxi_action_record action = ktxi_heap_action(&checker->heap, event, i);
+        if (!check_action(checker, &action))
+            return false;
+    }
+    return true;
+}
+
+static bool check_one(ktxi_value_checker *checker, const ktxi_type *type, const uint8_t *value)
+{
+    switch (type->kind) {
+    case KTX_VALUE_BOOL:
+        return *value <= 1;
+    case KTX_VALUE_STRING:
+        return ktxi_load_u64(value) < checker->heap.strings.size;
+    case KTX_VALUE_ENUM:
+        return ktxi_enum_by_value(type, ktxi_load_i32(value)) != NULL;
+    case KTX_VALUE_ENTITY:
+        return ktxi_load_u64(value) <= checker->entity_count;
+    case KTX_VALUE_EVENT:
+        return check_event(checker, ktxi_load_list(value));
+    default:
+        return check_list(checker, type->element, ktxi_load_list(value));
+    }
+}
+
+static bool needs_check(ktx_value_kind kind)
+{
+    return kind == KTX_VALUE_BOOL || kind == KTX_VALUE_STRING || kind == KTX_VALUE_ENUM || kind == KTX_VALUE_ENTITY ||
+           kind == KTX_VALUE_EVENT || kind == KTX_VALUE_LIST;
+}
+
+/* Goes field by field and not row by row, so that fields in which any bits will do cost nothing. */
+bool ktxi_values_check(ktxi_value_checker *checker, const ktxi_type *type, const uint8_t *first, size_t stride,
+                       size_t count)
+{
+    bool is_sound = ++checker->depth <= DEPTH_LIMIT;
+    for (uint32_t i = 0; is_sound && i < type->field_count; i++)
+        is_sound = ktxi_values_check(checker, type->fields[i].type, first + type->fields[i].offset, stride, count);
+
+    if (needs_check(type->kind)) {
+        for (size_t i = 0; is_sound && i < count; i++)
+            is_sound = check_one(checker, type, first + i * stride);
+    }
+    checker->depth--;
+    return is_sound;
+}
