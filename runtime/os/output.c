@@ -1,0 +1,72 @@
+#include "runtime/os/output.h"
+
+#include <inttypes.h>
+
+#include "runtime/os/folder.h"
+#include "runtime/os/system.h"
+
+static ktx_status choose_name(ktxi_output *output, ktxi_error *error)
+{
+    ktxi_write_format(&output->temporary_path, "%s" KTXI_TEMPORARY_PREFIX "%016" PRIx64,
+                      ktxi_buffer_string(&output->folder), ktxi_unique_number());
+    return output->temporary_path.failed ? ktxi_fail_memory(error) : KTX_OK;
+}
+
+ktx_status ktxi_output_open(const ktx_allocator *allocator, const char *path, ktxi_output *output, ktxi_error *error)
+{
+    *output = (ktxi_output){ .folder.allocator = allocator, .temporary_path.allocator = allocator };
+    const size_t folder_length = ktxi_path_folder_length(path);
+    ktxi_write(&output->folder, folder_length > 0 ? path : "./", folder_length > 0 ? folder_length : strlen("./"));
+
+    const char *folder = ktxi_buffer_string(&output->folder);
+    if (output->folder.failed)
+        return ktxi_fail_memory(error);
+    if (ktxi_file_create_unnamed(folder, &output->file))
+        return KTX_OK;
+
+    KTXI_TRY(choose_name(output, error));
+    return ktxi_file_create(ktxi_buffer_string(&output->temporary_path), &output->file, error);
+}
+
+ktx_status ktxi_output_commit(ktxi_output *output, const char *path, bool durable, ktxi_error *error)
+{
+    /* Renaming over a device such as /dev/null would destroy it. */
+    ktxi_file_info old;
+    if (ktxi_path_info(path, &old, NULL) == KTX_OK && old.type != KTXI_FILE_REGULAR)
+        return ktxi_fail(error, KTX_ERR_IO, "%s",
+                         old.type == KTXI_FILE_FOLDER ? "it is a folder" : "not a regular file");
+
+    if (durable)
+        KTXI_TRY(ktxi_file_sync(output->file, error));
+    if (output->temporary_path.size == 0) {
+        KTXI_TRY(choose_name(output, error));
+        KTXI_TRY(ktxi_file_give_name(output->file, ktxi_buffer_string(&output->temporary_path), error));
+    }
+    KTXI_TRY(ktxi_file_finish(&output->file, error));
+    KTXI_TRY(ktxi_path_rename(ktxi_buffer_string(&output->temporary_path), path, error));
+
+    output->temporary_path.size = 0;
+    return durable ? ktxi_folder_sync(ktxi_buffer_string(&output->folder), error) : KTX_OK;
+}
+
+void ktxi_output_close(ktxi_output *output)
+{
+    ktxi_file_close(&output->file);
+    if (output->temporary_path.size > 0)
+        (void)ktxi_path_remove(ktxi_buffer_string(&output->temporary_path), NULL);
+    ktxi_buffer_free(&output->temporary_path);
+    ktxi_buffer_free(&output->folder);
+}
+
+ktx_status ktxi_file_replace(const ktx_allocator *allocator, const char *path, ktxi_bytes bytes, bool durable,
+                             ktxi_error *error)
+{
+    ktxi_output output;
+    ktx_status status = ktxi_output_open(allocator, path, &output, error);
+    if (status == KTX_OK)
+        status = ktxi_file_write(output.file, 0, bytes, error);
+    if (status == KTX_OK)
+        status = ktxi_output_commit(&output, path, durable, error);
+    ktxi_output_close(&output);
+    return status;
+}

@@ -1,0 +1,31 @@
+/* What the POSIX back end shares. Include this first: it selects the system's features. */
+#ifndef KTX_RUNTIME_OS_POSIX_POSIX_H
+#define KTX_RUNTIME_OS_POSIX_POSIX_H
+
+#define _GNU_SOURCE
+#define _DARWIN_C_SOURCE
+#define _FILE_OFFSET_BITS 64
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "runtime/os/file.h"
+
+static inline int ktxi_descriptor_of(ktxi_file file)
+{
+    return (int)file.handle - 1;
+}
+
+static inline ktxi_file ktxi_file_of(int descriptor)
+{
+    return (ktxi_file){ descriptor + 1 };
+}
+
+/* Words errno, and gives KTX_ERR_NOT_FOUND or KTX_ERR_IO. */
+ktx_status ktxi_fail_errno(ktxi_error *error);
+
+ktxi_file_info ktxi_info_of(const struct stat *status);
+
+#endif

@@ -1,0 +1,57 @@
+#include "runtime/os/posix/posix.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+#include "runtime/os/process.h"
+
+static atomic_int caught_signal;
+
+void ktxi_process_start(int *argc, char ***argv) // NOLINT(readability-non-const-parameter): Windows replaces them.
+{
+    (void)argc;
+    (void)argv;
+    (void)signal(SIGXFSZ, SIG_IGN);
+#ifdef __GLIBC__
+    /* Otherwise each image's pixels are mapped afresh, and page faults cost as much as decoding. */
+    (void)mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    (void)mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
+}
+
+static void note_signal(int number)
+{
+    caught_signal = number;
+}
+
+void ktxi_process_catch_interrupts(void)
+{
+    static const int numbers[] = { SIGINT, SIGTERM, SIGHUP };
+
+    const struct sigaction action = { .sa_handler = note_signal, .sa_flags = (int)(SA_RESETHAND | SA_RESTART) };
+    for (size_t i = 0; i < KTXI_COUNT(numbers); i++) {
+        struct sigaction old;
+        const bool is_under_nohup =
+            numbers[i] == SIGHUP && sigaction(SIGHUP, NULL, &old) == 0 && old.sa_handler == SIG_IGN;
+        if (!is_under_nohup)
+            (void)sigaction(numbers[i], &action, NULL);
+    }
+}
+
+bool ktxi_process_is_interrupted(void)
+{
+    return caught_signal != 0;
+}
+
+void ktxi_process_pass_on_interrupt(void)
+{
+    (void)raise(caught_signal);
+}
+
+bool ktxi_is_terminal(FILE *stream)
+{
+    return isatty(fileno(stream)) != 0;
+}

@@ -1,0 +1,22 @@
+/* What only the command-line tools need of their process. The library never calls these. */
+#ifndef KTX_RUNTIME_OS_PROCESS_H
+#define KTX_RUNTIME_OS_PROCESS_H
+
+#include <stdio.h>
+
+#include <ktxrt/base.h>
+
+/* Makes the arguments UTF-8 and the standard streams binary, turns a passed file size limit into a failed write,
+ * and tunes the heap for large short-lived blocks. */
+void ktxi_process_start(int *argc, char ***argv);
+
+/* From now on, Ctrl-C and a request to end only set a flag. A second one ends the process at once. */
+void ktxi_process_catch_interrupts(void);
+bool ktxi_process_is_interrupted(void);
+
+/* Ends the process as the caught interrupt would have, so that a shell or make sees it. */
+void ktxi_process_pass_on_interrupt(void);
+
+bool ktxi_is_terminal(FILE *stream);
+
+#endif

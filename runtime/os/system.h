@@ -1,0 +1,21 @@
+/* Clocks, and facts about the machine. */
+#ifndef KTX_RUNTIME_OS_SYSTEM_H
+#define KTX_RUNTIME_OS_SYSTEM_H
+
+#include <ktxrt/base.h>
+
+/* A clock that never goes back. */
+int64_t ktxi_clock_ns(void);
+
+/* Since 1970, as in a file's stamp. */
+int64_t ktxi_wall_clock_ns(void);
+
+/* The cores that this process may use; at least 1. */
+uint32_t ktxi_core_count(void);
+
+/* Differs between calls, threads and processes. It is not secret. */
+uint64_t ktxi_unique_number(void);
+
+void ktxi_sleep_ms(uint32_t milliseconds);
+
+#endif

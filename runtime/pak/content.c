@@ -1,0 +1,145 @@
+#include "runtime/pak/content.h"
+
+/* Where one block lies, in the blob and in the content. */
+typedef struct block_place {
+    uint64_t number;
+    uint64_t offset;
+    size_t stored_size;
+    size_t size;
+    uint64_t check;
+} block_place;
+
+static ktx_status find_block(const ktxi_location *asset, uint64_t number, block_place *block)
+{
+    /* A block starts where the one before it ends, so two rows are read. */
+    const ktxi_pak_entry *entry = &asset->entry;
+    const uint64_t payload = ktxi_entry_payload(entry);
+    const size_t row_count = number == 0 ? 1 : 2;
+    const uint64_t first_row = entry->offset + payload + (number + 1 - row_count) * sizeof(ktxi_pak_block);
+
+    ktxi_pak_block rows[2] = { 0 };
+    uint8_t scratch[sizeof rows];
+    const uint8_t *bytes;
+    KTXI_TRY(ktxi_pak_fetch(asset->pak, first_row, row_count * sizeof rows[0], scratch, &bytes));
+    memcpy(&rows[2 - row_count], bytes, row_count * sizeof rows[0]);
+
+    const uint64_t size = KTXI_MIN(entry->size - (number << entry->block_shift), UINT64_C(1) << entry->block_shift);
+    if (rows[1].end > payload || rows[1].end <= rows[0].end || rows[1].end - rows[0].end > size)
+        return KTX_ERR_CORRUPT;
+
+    *block = (block_place){ number, rows[0].end, (size_t)(rows[1].end - rows[0].end), (size_t)size, rows[1].check };
+    return KTX_OK;
+}
+
+static ktx_status fetch_block(const ktxi_location *asset, const block_place *block, uint8_t *scratch,
+                              ktxi_bytes *stored)
+{
+    stored->size = block->stored_size;
+    KTXI_TRY(ktxi_pak_fetch(asset->pak, asset->entry.offset + block->offset, stored->size, scratch, &stored->data));
+
+    const uint64_t check =
+        ktxi_block_check(ktxi_hash(stored->data, stored->size), asset->entry.content_hash, block->number);
+    return check == block->check ? KTX_OK : KTX_ERR_CORRUPT;
+}
+
+static ktx_status ensure_block_buffer(const ktxi_content_reader *reader, uint8_t **buffer)
+{
+    if (!*buffer)
+        *buffer = ktxi_alloc(reader->decoder.allocator, KTXI_LARGEST_BLOCK);
+    return *buffer ? KTX_OK : KTX_ERR_MEMORY;
+}
+
+static ktx_status read_block(ktxi_content_reader *reader, const ktxi_location *asset, uint64_t number, uint8_t *out)
+{
+    block_place block;
+    KTXI_TRY(find_block(asset, number, &block));
+    ktxi_pak_prefetch(asset->pak, asset->entry.offset + block.offset, block.stored_size);
+
+    const bool is_stored = block.stored_size == block.size;
+    if (!is_stored && !asset->pak->source.memory)
+        KTXI_TRY(ensure_block_buffer(reader, &reader->stored));
+
+    ktxi_bytes stored;
+    KTXI_TRY(fetch_block(asset, &block, is_stored ? out : reader->stored, &stored));
+    if (!is_stored)
+        return ktxi_block_decode(&reader->decoder, (ktxi_codec)asset->entry.codec, stored, out, block.size);
+    if (stored.data != out)
+        memcpy(out, stored.data, stored.size);
+    return KTX_OK;
+}
+
+static ktx_status keep_block(ktxi_content_reader *reader, const ktxi_location *asset, uint64_t number)
+{
+    const uint64_t pak = asset->pak->serial;
+    if (pak != 0 && reader->kept_pak == pak && reader->kept_blob == asset->entry.handle && reader->kept_block == number)
+        return KTX_OK;
+
+    reader->kept_pak = 0;
+    KTXI_TRY(ensure_block_buffer(reader, &reader->kept));
+    KTXI_TRY(read_block(reader, asset, number, reader->kept));
+    reader->kept_pak = pak;
+    reader->kept_blob = asset->entry.handle;
+    reader->kept_block = number;
+    return KTX_OK;
+}
+
+ktx_status ktxi_content_read(ktxi_content_reader *reader, const ktxi_location *asset, uint64_t offset, uint8_t *out,
+                             size_t size)
+{
+    const ktxi_pak_entry *entry = &asset->entry;
+    if (!ktxi_range_fits(offset, size, entry->size))
+        return KTX_ERR_RANGE;
+
+    for (size_t done = 0; done < size;) {
+        const uint64_t number = (offset + done) >> entry->block_shift;
+        const uint64_t block_start = number << entry->block_shift;
+        const size_t block_size = (size_t)KTXI_MIN(entry->size - block_start, UINT64_C(1) << entry->block_shift);
+        const size_t skipped = (size_t)(offset + done - block_start);
+        const size_t part = KTXI_MIN(size - done, block_size - skipped);
+
+        if (part == block_size) {
+            KTXI_TRY(read_block(reader, asset, number, out + done));
+        } else {
+            KTXI_TRY(keep_block(reader, asset, number));
+            memcpy(out + done, reader->kept + skipped, part);
+        }
+        done += part;
+    }
+    return KTX_OK;
+}
+
+ktx_status ktxi_content_load(ktxi_content_reader *reader, const ktxi_location *asset, ktxi_buffer *out)
+{
+    const size_t size = (size_t)asset->entry.size;
+    uint8_t *room = size == asset->entry.size ? ktxi_buffer_extend(out, size) : NULL;
+    return room ? ktxi_content_read(reader, asset, 0, room, size) : KTX_ERR_MEMORY;
+}
+
+void ktxi_content_reader_free(ktxi_content_reader *reader)
+{
+    const ktx_allocator *allocator = reader->decoder.allocator;
+    ktxi_block_decoder_free(&reader->decoder);
+    ktxi_free(allocator, reader->stored);
+    ktxi_free(allocator, reader->kept);
+    *reader = ktxi_content_reader_of(allocator);
+}
+
+bool ktxi_content_is_in_place(const ktxi_location *asset)
+{
+    return asset->pak->source.memory && ktxi_entry_is_stored(&asset->entry);
+}
+
+ktx_status ktxi_content_in_place(const ktxi_location *asset, const uint8_t **bytes)
+{
+    const ktxi_pak_entry *entry = &asset->entry;
+    ktxi_pak_prefetch(asset->pak, entry->offset, entry->stored);
+    for (uint64_t number = 0; number < ktxi_block_count(entry->size, entry->block_shift); number++) {
+        block_place block;
+        ktxi_bytes stored;
+        KTXI_TRY(find_block(asset, number, &block));
+        if (block.offset != number << entry->block_shift || block.stored_size != block.size)
+            return KTX_ERR_CORRUPT;
+        KTXI_TRY(fetch_block(asset, &block, NULL, &stored));
+    }
+    return ktxi_pak_fetch(asset->pak, entry->offset, (size_t)entry->size, NULL, bytes);
+}

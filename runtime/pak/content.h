@@ -1,0 +1,39 @@
+/* Reads an asset's content from its blob, checking each block that it touches. */
+#ifndef KTX_RUNTIME_PAK_CONTENT_H
+#define KTX_RUNTIME_PAK_CONTENT_H
+
+#include "formats/pak/block.h"
+#include "runtime/pak/pak.h"
+
+/* Serves one thread. It keeps the last block that was only partly read, so that small reads in a row are cheap. */
+typedef struct ktxi_content_reader {
+    ktxi_block_decoder decoder;
+    uint8_t *stored;
+    uint8_t *kept;
+    uint64_t kept_pak; /* The serial of the kept block's pak; 0 for none. */
+    uint64_t kept_blob;
+    uint64_t kept_block;
+    struct ktxi_content_reader *next; /* For its owner's lists. */
+} ktxi_content_reader;
+
+static inline ktxi_content_reader ktxi_content_reader_of(const ktx_allocator *allocator)
+{
+    return (ktxi_content_reader){ .decoder.allocator = allocator };
+}
+
+/* Fails with KTX_ERR_RANGE, KTX_ERR_CORRUPT, KTX_ERR_IO or KTX_ERR_MEMORY. */
+ktx_status ktxi_content_read(ktxi_content_reader *reader, const ktxi_location *asset, uint64_t offset, uint8_t *out,
+                             size_t size);
+
+/* Appends the whole content to `out`. */
+ktx_status ktxi_content_load(ktxi_content_reader *reader, const ktxi_location *asset, ktxi_buffer *out);
+
+void ktxi_content_reader_free(ktxi_content_reader *reader);
+
+/* Whether the content lies in memory just as it is. */
+bool ktxi_content_is_in_place(const ktxi_location *asset);
+
+/* Checks all of such content, and points at it. */
+ktx_status ktxi_content_in_place(const ktxi_location *asset, const uint8_t **bytes);
+
+#endif

@@ -1,0 +1,159 @@
+/* Adds paks to a runtime and takes them away. */
+#include "runtime/pak/runtime.h"
+
+static void announce_change(ktx_runtime *rt)
+{
+    if (rt->layer)
+        rt->layer->mounts_changed(rt);
+}
+
+/* Readers see the old list or the new, and the allocator is never called under the lock. */
+static bool insert_mount(ktx_runtime *rt, ktxi_mounted mounted)
+{
+    const size_t count = rt->mounts.count;
+    ktxi_mounted *old = rt->mounts.items;
+    ktxi_mounted *items = ktxi_alloc_zero(&rt->allocator, count + 1, sizeof *items);
+    if (!items)
+        return false;
+
+    size_t place = 0;
+    while (place < count && old[place].priority > mounted.priority)
+        place++;
+    for (size_t i = 0; i < count; i++)
+        items[i + (i >= place)] = old[i];
+    items[place] = mounted;
+
+    ktxi_mutex_lock(&rt->lock);
+    rt->mounts.items = items;
+    rt->mounts.count = count + 1;
+    rt->mounts.capacity = count + 1;
+    ktxi_mutex_unlock(&rt->lock);
+    ktxi_free(&rt->allocator, old);
+    return true;
+}
+
+ktx_status ktxi_runtime_mount(ktx_runtime *rt, ktxi_pak *pak, int32_t priority, ktx_mount *out)
+{
+    pak->serial = ++rt->last_serial;
+    if (!insert_mount(rt, (ktxi_mounted){ pak, priority })) {
+        ktxi_pak_close(pak);
+        return ktxi_fail_memory(&rt->error);
+    }
+
+    if (out)
+        out->id = pak->serial;
+    announce_change(rt);
+    return KTX_OK;
+}
+
+static ktx_status finish(ktx_runtime *rt, ktx_status status, const char *name, ktx_mount *out)
+{
+    if (status == KTX_OK)
+        return KTX_OK;
+
+    if (out)
+        out->id = 0;
+    ktxi_error_prepend(&rt->error, "cannot mount %s: ", name);
+    return ktxi_runtime_report(rt, status);
+}
+
+static ktx_status mount_source(ktx_runtime *rt, const ktxi_pak_source *source, const ktx_mount_desc *desc,
+                               ktx_mount *out)
+{
+    ktx_mount_desc options;
+    ktxi_sized_read(&options, sizeof options, desc);
+
+    ktxi_pak *pak = NULL;
+    KTXI_TRY(ktxi_pak_open(&rt->allocator, source, options.flags & KTX_MOUNT_NO_MAPPING, &pak, &rt->error));
+    return ktxi_runtime_mount(rt, pak, options.priority, out);
+}
+
+static ktx_status mount_path(ktx_runtime *rt, const char *path, const ktx_mount_desc *desc, ktx_mount *out)
+{
+    if (!path)
+        return ktxi_fail(&rt->error, KTX_ERR_ARGUMENT, "the path is NULL");
+
+    ktxi_pak_source source = { 0 };
+    ktxi_file_info info;
+    KTXI_TRY(ktxi_file_open(path, &source.file, &info, &rt->error));
+    source.size = info.stamp.size;
+    return mount_source(rt, &source, desc, out);
+}
+
+ktx_status ktx_pak_mount(ktx_runtime *rt, const char *path, const ktx_mount_desc *desc, ktx_mount *out)
+{
+    return finish(rt, mount_path(rt, path, desc, out), path ? path : "a file", out);
+}
+
+ktx_status ktx_pak_mount_memory(ktx_runtime *rt, const void *bytes, size_t size, const ktx_mount_desc *desc,
+                                ktx_mount *out)
+{
+    const ktxi_pak_source source = { .memory = bytes, .size = size };
+    const ktx_status status =
+        bytes ? mount_source(rt, &source, desc, out) : ktxi_fail(&rt->error, KTX_ERR_ARGUMENT, "the bytes are NULL");
+    return finish(rt, status, "memory", out);
+}
+
+static ktx_status mount_descriptor(ktx_runtime *rt, int32_t descriptor, ktxi_pak_source source,
+                                   const ktx_mount_desc *desc, ktx_mount *out)
+{
+    ktxi_file_info info;
+    KTXI_TRY(ktxi_file_adopt(descriptor, &source.file, &info, &rt->error));
+    if (ktxi_range_fits(source.file_offset, source.size, info.stamp.size))
+        return mount_source(rt, &source, desc, out);
+
+    ktxi_file_close(&source.file);
+    return ktxi_fail(&rt->error, KTX_ERR_RANGE, "the offset and size reach past the end of the file");
+}
+
+ktx_status ktx_pak_mount_descriptor(ktx_runtime *rt, int32_t descriptor, uint64_t offset, uint64_t size,
+                                    const ktx_mount_desc *desc, ktx_mount *out)
+{
+    const ktxi_pak_source source = { .file_offset = offset, .size = size };
+    return finish(rt, mount_descriptor(rt, descriptor, source, desc, out), "a descriptor", out);
+}
+
+ktx_status ktx_pak_mount_io(ktx_runtime *rt, const ktx_io *io, uint64_t size, const ktx_mount_desc *desc,
+                            ktx_mount *out)
+{
+    ktxi_pak_source source = { .size = size };
+    ktxi_sized_read(&source.io, sizeof source.io, io);
+    const ktx_status status = source.io.read ? mount_source(rt, &source, desc, out)
+                                             : ktxi_fail(&rt->error, KTX_ERR_ARGUMENT, "it has no read function");
+    return finish(rt, status, "an I/O hook", out);
+}
+
+static size_t find_mount(const ktx_runtime *rt, ktx_mount mount)
+{
+    size_t place = 0;
+    while (place < rt->mounts.count && rt->mounts.items[place].pak->serial != mount.id)
+        place++;
+    return place;
+}
+
+ktx_status ktx_pak_unmount(ktx_runtime *rt, ktx_mount mount)
+{
+    const size_t place = find_mount(rt, mount);
+    if (place == rt->mounts.count)
+        return ktxi_runtime_fail(rt, KTX_ERR_STALE, "cannot unmount a pak that is not mounted");
+
+    ktxi_mounted *items = rt->mounts.items;
+    ktxi_pak *pak = items[place].pak;
+    ktxi_mutex_lock(&rt->lock);
+    rt->mounts.count--;
+    memmove(&items[place], &items[place + 1], (rt->mounts.count - place) * sizeof *items);
+    ktxi_mutex_unlock(&rt->lock);
+
+    announce_change(rt);
+    ktxi_runtime_release(rt, pak);
+    return KTX_OK;
+}
+
+uint64_t ktx_pak_content_id(ktx_runtime *rt, ktx_mount mount)
+{
+    ktxi_mutex_lock(&rt->lock);
+    const size_t place = find_mount(rt, mount);
+    const uint64_t id = place < rt->mounts.count ? rt->mounts.items[place].pak->index.header.content_id : 0;
+    ktxi_mutex_unlock(&rt->lock);
+    return id;
+}

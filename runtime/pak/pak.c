@@ -1,0 +1,126 @@
+#include "runtime/pak/pak.h"
+
+#include <inttypes.h>
+
+#include "formats/texture/texture.h"
+
+/* Below this, asking ahead costs more than the faults that it saves. */
+enum {
+    SMALLEST_PREFETCH = 32 * 1024
+};
+
+ktx_status ktxi_pak_fetch(const ktxi_pak *pak, uint64_t offset, size_t size, uint8_t *scratch, const uint8_t **bytes)
+{
+    const ktxi_pak_source *source = &pak->source;
+    if (!ktxi_range_fits(offset, size, source->size))
+        return KTX_ERR_CORRUPT;
+
+    *bytes = source->memory ? source->memory + offset : scratch;
+    if (source->memory || size == 0)
+        return KTX_OK;
+    if (source->io.read)
+        return source->io.read(source->io.user, offset, scratch, size) == KTX_OK ? KTX_OK : KTX_ERR_IO;
+    return ktxi_file_read(source->file, source->file_offset + offset, scratch, size, NULL);
+}
+
+void ktxi_pak_prefetch(const ktxi_pak *pak, uint64_t offset, uint64_t size)
+{
+    if (pak->mapping.base && size >= SMALLEST_PREFETCH && ktxi_range_fits(offset, size, pak->source.size))
+        ktxi_mapping_prefetch(&pak->mapping, (ktxi_bytes){ pak->source.memory + offset, (size_t)size });
+}
+
+static ktx_status read_header(const ktxi_pak *pak, uint32_t flags, ktxi_pak_header *header, ktxi_error *error)
+{
+    const uint64_t size = pak->source.size;
+    uint8_t scratch[sizeof *header];
+    ktxi_bytes start = { .size = (size_t)KTXI_MIN(size, sizeof scratch) };
+    if (ktxi_pak_fetch(pak, 0, start.size, scratch, &start.data) != KTX_OK)
+        return ktxi_fail(error, KTX_ERR_IO, "cannot read the header");
+    KTXI_TRY(ktxi_header_read(start, header, error));
+
+    const bool has_index = ktxi_range_fits(sizeof *header, header->index_size, size);
+    if (size == header->file_size || (has_index && (flags & KTXI_PAK_ANY_SIZE)))
+        return header->index_size <= INT32_MAX ? KTX_OK : ktxi_fail(error, KTX_ERR_CORRUPT, "the index is too large");
+    return ktxi_fail(error, KTX_ERR_CORRUPT, "the file %s: it has %" PRIu64 " bytes, and should have %" PRIu64,
+                     size < header->file_size ? "is cut off" : "is too long", size, header->file_size);
+}
+
+static ktx_status read_index(ktxi_pak *pak, uint32_t flags, ktxi_error *error)
+{
+    ktxi_pak_header header;
+    KTXI_TRY(read_header(pak, flags, &header, error));
+
+    ktxi_bytes index = { .size = (size_t)header.index_size };
+    if (!pak->source.memory) {
+        pak->index_copy = ktxi_alloc(pak->allocator, index.size);
+        if (!pak->index_copy)
+            return ktxi_fail_memory(error);
+    }
+
+    ktxi_pak_prefetch(pak, sizeof header, index.size);
+    if (ktxi_pak_fetch(pak, sizeof header, index.size, pak->index_copy, &index.data) != KTX_OK)
+        return ktxi_fail(error, KTX_ERR_IO, "cannot read the index");
+    return ktxi_index_open(&header, index, &pak->index, error);
+}
+
+static void close_source(ktxi_pak_source source)
+{
+    ktxi_file_close(&source.file);
+    if (source.io.close)
+        source.io.close(source.io.user);
+}
+
+ktx_status ktxi_pak_open(const ktx_allocator *allocator, const ktxi_pak_source *source, uint32_t flags, ktxi_pak **out,
+                         ktxi_error *error)
+{
+    ktxi_pak *pak = KTXI_NEW(allocator, ktxi_pak);
+    if (!pak) {
+        close_source(*source);
+        return ktxi_fail_memory(error);
+    }
+    *pak = (ktxi_pak){ .allocator = allocator, .source = *source, .holders = 1 };
+
+    const bool may_map = source->file.handle != 0 && !(flags & KTX_MOUNT_NO_MAPPING);
+    if (may_map && ktxi_file_map(source->file, source->file_offset, source->size, &pak->mapping)) {
+        pak->source.memory = pak->mapping.bytes.data;
+        ktxi_file_close(&pak->source.file);
+    }
+
+    const ktx_status status = read_index(pak, flags, error);
+    if (status == KTX_OK)
+        *out = pak;
+    else
+        ktxi_pak_close(pak);
+    return status;
+}
+
+ktx_status ktxi_pak_open_path(const ktx_allocator *allocator, const char *path, uint32_t flags, ktxi_pak **out,
+                              ktxi_error *error)
+{
+    ktxi_pak_source source = { 0 };
+    ktxi_file_info info;
+    KTXI_TRY(ktxi_file_open(path, &source.file, &info, error));
+
+    source.size = info.stamp.size;
+    return ktxi_pak_open(allocator, &source, flags, out, error);
+}
+
+void ktxi_pak_close(ktxi_pak *pak)
+{
+    if (!pak)
+        return;
+
+    ktxi_mapping_close(&pak->mapping);
+    close_source(pak->source);
+    ktxi_free(pak->allocator, pak->index_copy);
+    ktxi_free(pak->allocator, pak);
+}
+
+ktx_status ktxi_location_texture(const ktxi_location *location, ktx_texture_info *info)
+{
+    if (location->entry.kind != KTX_KIND_TEXTURE)
+        return KTX_ERR_KIND;
+
+    const ktxi_bytes detail = ktxi_index_detail(&location->pak->index, &location->entry);
+    return ktxi_texture_detail_read(detail, location->entry.size, info) ? KTX_OK : KTX_ERR_CORRUPT;
+}

@@ -1,0 +1,99 @@
+#include "runtime/pak/runtime.h"
+
+#include <stdio.h>
+
+ktx_status ktx_runtime_create(const ktx_runtime_desc *desc, ktx_runtime **out)
+{
+    if (!out)
+        return KTX_ERR_ARGUMENT;
+    *out = NULL;
+
+    ktx_runtime_desc options;
+    ktx_allocator allocator;
+    ktxi_sized_read(&options, sizeof options, desc);
+    ktxi_sized_read(&allocator, sizeof allocator, options.allocator);
+    if (!allocator.reallocate != !allocator.release || options.worker_count < KTX_WORKERS_NONE)
+        return KTX_ERR_ARGUMENT;
+
+    ktx_runtime *rt = KTXI_NEW(&allocator, ktx_runtime);
+    if (!rt)
+        return KTX_ERR_MEMORY;
+
+    rt->allocator = allocator;
+    rt->desc = options;
+    ktxi_sized_read(&rt->log, sizeof rt->log, options.log);
+    ktxi_mutex_init(&rt->lock);
+    *out = rt;
+    return KTX_OK;
+}
+
+void ktx_runtime_update(ktx_runtime *rt)
+{
+    if (rt->layer)
+        rt->layer->update(rt);
+}
+
+const char *ktx_runtime_error(const ktx_runtime *rt)
+{
+    return rt ? rt->error.text : "there is no runtime";
+}
+
+void ktx_runtime_destroy(ktx_runtime *rt)
+{
+    if (!rt)
+        return;
+
+    if (rt->layer)
+        rt->layer->destroy(rt);
+    while (rt->streams)
+        ktx_stream_close(rt->streams);
+    for (size_t i = 0; i < rt->mounts.count; i++)
+        ktxi_runtime_release(rt, rt->mounts.items[i].pak);
+    while (rt->idle_readers) {
+        ktxi_content_reader *reader = rt->idle_readers;
+        rt->idle_readers = reader->next;
+        ktxi_content_reader_free(reader);
+        ktxi_free(&rt->allocator, reader);
+    }
+
+    const ktx_allocator allocator = rt->allocator;
+    KTXI_ARRAY_FREE(&allocator, &rt->mounts);
+    ktxi_mutex_destroy(&rt->lock);
+    ktxi_free(&allocator, rt);
+}
+
+ktx_status ktxi_runtime_report(ktx_runtime *rt, ktx_status status)
+{
+    if (status < 0 && rt->log.write)
+        rt->log.write(rt->log.user, KTX_LOG_ERROR, rt->error.text);
+    return status;
+}
+
+void ktxi_runtime_warn(ktx_runtime *rt, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(rt->error.text, sizeof rt->error.text, format, arguments);
+    va_end(arguments);
+    if (rt->log.write)
+        rt->log.write(rt->log.user, KTX_LOG_WARNING, rt->error.text);
+}
+
+void ktxi_runtime_hold(ktx_runtime *rt, ktxi_pak *pak)
+{
+    ktxi_mutex_lock(&rt->lock);
+    pak->holders++;
+    ktxi_mutex_unlock(&rt->lock);
+}
+
+void ktxi_runtime_release(ktx_runtime *rt, ktxi_pak *pak)
+{
+    if (!pak)
+        return;
+
+    ktxi_mutex_lock(&rt->lock);
+    const bool was_last = --pak->holders == 0;
+    ktxi_mutex_unlock(&rt->lock);
+    if (was_last)
+        ktxi_pak_close(pak);
+}

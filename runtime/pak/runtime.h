@@ -1,0 +1,69 @@
+/* The runtime object and its list of mounts. */
+#ifndef KTX_RUNTIME_PAK_RUNTIME_H
+#define KTX_RUNTIME_PAK_RUNTIME_H
+
+#include "formats/base/array.h"
+#include "runtime/os/thread.h"
+#include "runtime/pak/content.h"
+
+/* A layer above this one attaches itself on first use, so that a game that only reads files links none of it. */
+typedef struct ktxi_layer {
+    void (*update)(ktx_runtime *rt);
+    void (*mounts_changed)(ktx_runtime *rt);
+    void (*destroy)(ktx_runtime *rt);
+} ktxi_layer;
+
+typedef struct ktxi_mounted {
+    ktxi_pak *pak;
+    int32_t priority;
+} ktxi_mounted;
+
+struct ktx_runtime {
+    ktx_allocator allocator;
+    ktx_log log;
+    ktx_runtime_desc desc;
+    ktxi_error error;
+    uint64_t last_serial;
+
+    /* Guards the four lists here and each pak's count of holders. It is never held across a read or a callback. */
+    ktxi_mutex lock;
+    KTXI_ARRAY(ktxi_mounted) mounts; /* The winner comes first. Only the driving thread changes it. */
+    ktxi_content_reader *idle_readers;
+    ktx_stream *streams;
+
+    const ktxi_layer *layer;
+    struct ktxi_assets *assets;
+};
+
+/* Sends the runtime's error to the log hook if `status` is a failure, and returns `status`. */
+ktx_status ktxi_runtime_report(ktx_runtime *rt, ktx_status status);
+void ktxi_runtime_warn(ktx_runtime *rt, const char *format, ...) KTXI_PRINTF(2, 3);
+
+/* Words a failure, logs it, and yields its status. */
+#define ktxi_runtime_fail(rt, status, ...) \
+    ((void)ktxi_runtime_report((rt), ktxi_fail(&(rt)->error, (status), __VA_ARGS__)), (ktx_status)(status))
+#define ktxi_runtime_fail_memory(rt) ktxi_runtime_fail((rt), KTX_ERR_MEMORY, "out of memory")
+
+/* Mounts a pak that is already open. Takes it over, and closes it on failure. */
+ktx_status ktxi_runtime_mount(ktx_runtime *rt, ktxi_pak *pak, int32_t priority, ktx_mount *out);
+
+/* The rest are safe on any thread. */
+
+void ktxi_runtime_hold(ktx_runtime *rt, ktxi_pak *pak);
+
+/* Closes the pak when its last holder lets go. NULL is harmless. */
+void ktxi_runtime_release(ktx_runtime *rt, ktxi_pak *pak);
+
+/* Finds the winning version of an asset, through any alias, and holds its pak. */
+ktx_status ktxi_runtime_locate(ktx_runtime *rt, ktx_handle asset, ktxi_location *location);
+
+/* As ktx_asset_handle, with a reason. */
+ktx_status ktxi_runtime_resolve(ktx_runtime *rt, const char *spelling, ktx_handle *asset, ktxi_error *error);
+
+/* The scene with a build index; else 0. */
+ktx_handle ktxi_runtime_built_scene(ktx_runtime *rt, uint64_t index);
+
+/* Reads content with one of the runtime's readers. */
+ktx_status ktxi_runtime_read(ktx_runtime *rt, const ktxi_location *asset, uint64_t offset, uint8_t *out, size_t size);
+
+#endif
