@@ -1,0 +1,134 @@
+# make           the tools and the library, in build/; installs nothing
+# make demo      cooks a small project and reads it from C
+# make test      the tests; also test-asan and test-tsan
+# make lint      formatting, clang-tidy and strict warnings; `make format` mends the first
+# make bench     every speed figure, beside its peer or floor
+# make install   PREFIX and DESTDIR are honoured
+# make dist      a source tarball
+# demo, test, lint and bench install the packages that they lack, on Debian and Ubuntu.
+
+VERSION := $(shell sed -n 's/.*KTXRT_VERSION "\(.*\)"/\1/p' formats/base/include/ktxrt/base.h)
+ABI := 0
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+BUILD ?= build
+CFLAGS ?= -O2
+JOBS := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell getconf _NPROCESSORS_ONLN))
+SUBMAKE = $(MAKE) --no-print-directory $(JOBS)
+
+# Fused multiply-add would make cooked floats depend on the processor.
+LANGUAGE := -std=c11 -pthread -ffp-contract=off
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+STRICT := -Wconversion -Wdouble-promotion -Wcast-qual -Wpedantic -Werror
+PUBLIC_INCLUDES := -Iruntime/include -Iformats/base/include
+package_flags = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1) 2>/dev/null))
+package_libs = $(shell pkg-config --libs $(1) 2>/dev/null)
+INCLUDES := -I. $(PUBLIC_INCLUDES) $(call package_flags,libxxhash libzstd zlib libcjson stb libutf8proc)
+RUNTIME_LIBS := $(call package_libs,libzstd zlib) -pthread -lm
+TOOL_LIBS := $(call package_libs,libcjson libutf8proc) $(RUNTIME_LIBS)
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) -ffunction-sections -fdata-sections -MMD -MP
+LINK = $(CC) $(CFLAGS) $(LDFLAGS)
+
+sources_in = $(sort $(shell find $(1) -name '*.c'))
+objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+
+# What writes paks, parses JSON or catches signals is of no use to a game.
+TOOL_ONLY := $(call sources_in,formats/json) formats/base/digest.c formats/pak/manifest.c formats/pak/block_encode.c \
+	runtime/os/posix/process.c
+RUNTIME_SOURCES := $(filter-out $(TOOL_ONLY),$(call sources_in,formats runtime))
+PIPELINE_SOURCES := $(call sources_in,pipeline) $(TOOL_ONLY)
+PUBLIC_HEADERS := $(wildcard runtime/include/ktxrt/*.h formats/base/include/ktxrt/*.h)
+ARCHIVES := $(BUILD)/libktxpipeline.a $(BUILD)/libktxrt.a
+SHARED := libktxrt.so.$(ABI)
+
+.PHONY: all products demo install uninstall dist clean
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all:
+	@sh .ci/packages check build
+	@+$(SUBMAKE) products
+
+products: $(BUILD)/ktx-cook $(BUILD)/ktx-pak $(BUILD)/libktxrt.a $(BUILD)/libktxrt.so
+	@:
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	@echo "CC   $<"
+	@$(COMPILE) -c $< -o $@
+
+$(call objects_of,$(RUNTIME_SOURCES)): COMPILE += -fPIC -fvisibility=hidden '-DKTXRT_API=__attribute__((visibility("default")))'
+
+# stb's code is not ours to warn about, and its shifts trip the sanitizer.
+$(BUILD)/obj/pipeline/texture/stb.o: COMPILE += -O3 -w -fno-sanitize=undefined
+$(BUILD)/obj/formats/pak/filter.o: COMPILE += -O3
+
+# The built-in types, and a checksum of all that decides what a cook makes, which goes into every cache key.
+COOKER_FILES := $(sort $(shell find formats pipeline -name '*.[ch]')) schemas/builtin.ktxtypes
+$(BUILD)/generated.c: $(COOKER_FILES)
+	@mkdir -p $(@D)
+	@{ echo '#include "pipeline/types/compile.h"'; \
+	   echo "const char ktxi_build_id[] = \"$$(cat $(COOKER_FILES) | cksum)\";"; \
+	   echo 'const uint8_t ktxi_builtin_ktxtypes[] = {'; \
+	   od -An -v -tu1 schemas/builtin.ktxtypes | sed 's/[0-9][0-9]*/&,/g'; \
+	   echo '};'; \
+	   echo 'const size_t ktxi_builtin_ktxtypes_size = sizeof ktxi_builtin_ktxtypes;'; } > $@
+
+$(BUILD)/libktxrt.a: $(call objects_of,$(RUNTIME_SOURCES))
+$(BUILD)/libktxpipeline.a: $(call objects_of,$(PIPELINE_SOURCES) $(BUILD)/generated.c)
+$(ARCHIVES):
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/libktxrt.so: $(call objects_of,$(RUNTIME_SOURCES))
+	@echo "LINK $@"
+	@$(LINK) -shared -Wl,-soname,$(SHARED) -Wl,--gc-sections $^ $(RUNTIME_LIBS) -o $(BUILD)/$(SHARED)
+	@ln -sf $(SHARED) $@
+
+$(BUILD)/ktx-cook: $(call objects_of,$(wildcard cli/*.c cli/cook/*.c)) $(ARCHIVES)
+$(BUILD)/ktx-pak: $(call objects_of,$(wildcard cli/*.c cli/pak/*.c)) $(ARCHIVES)
+$(BUILD)/ktx-cook $(BUILD)/ktx-pak:
+	@echo "LINK $@"
+	@$(LINK) $^ $(TOOL_LIBS) -o $@
+
+$(BUILD)/first: $(BUILD)/obj/samples/first/first.o $(BUILD)/libktxrt.a
+	@$(LINK) $^ $(RUNTIME_LIBS) -o $@
+
+demo:
+	@sh .ci/packages install build
+	@+$(SUBMAKE) products $(BUILD)/first
+	@rm -rf $(BUILD)/demo
+	$(BUILD)/ktx-cook --init $(BUILD)/demo
+	$(BUILD)/ktx-cook $(BUILD)/demo -o $(BUILD)/demo/data.pak
+	$(BUILD)/ktx-pak validate $(BUILD)/demo/data.pak
+	$(BUILD)/first $(BUILD)/demo/data.pak
+
+install: all
+	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(LIBDIR)/pkgconfig" "$(DESTDIR)$(PREFIX)/include/ktxrt" \
+		"$(DESTDIR)$(PREFIX)/share/ktx/schemas"
+	install -m 755 $(BUILD)/ktx-cook $(BUILD)/ktx-pak "$(DESTDIR)$(BINDIR)"
+	install -m 644 $(BUILD)/libktxrt.a $(BUILD)/$(SHARED) "$(DESTDIR)$(LIBDIR)"
+	ln -sf $(SHARED) "$(DESTDIR)$(LIBDIR)/libktxrt.so"
+	install -m 644 runtime/include/ktxrt.h "$(DESTDIR)$(PREFIX)/include"
+	install -m 644 $(PUBLIC_HEADERS) "$(DESTDIR)$(PREFIX)/include/ktxrt"
+	install -m 644 schemas/* "$(DESTDIR)$(PREFIX)/share/ktx/schemas"
+	sed -e 's|@PREFIX@|$(PREFIX)|' -e 's|@LIBDIR@|$(LIBDIR)|' -e 's|@VERSION@|$(VERSION)|' runtime/ktxrt.pc.in \
+		> "$(DESTDIR)$(LIBDIR)/pkgconfig/ktxrt.pc"
+
+uninstall:
+	rm -f "$(DESTDIR)$(BINDIR)"/ktx-cook "$(DESTDIR)$(BINDIR)"/ktx-pak "$(DESTDIR)$(LIBDIR)"/libktxrt.* \
+		"$(DESTDIR)$(LIBDIR)/pkgconfig/ktxrt.pc" "$(DESTDIR)$(PREFIX)/include/ktxrt.h"
+	rm -rf "$(DESTDIR)$(PREFIX)/include/ktxrt" "$(DESTDIR)$(PREFIX)/share/ktx/schemas"
+
+DIST_FILES := .ci .clang-format .clang-tidy LICENSE Makefile README.md cli docs formats pipeline runtime samples schemas tests
+dist:
+	@mkdir -p $(BUILD)
+	tar --sort=name --owner=0 --group=0 --numeric-owner --exclude=__pycache__ --exclude=.ktx-cache \
+		--transform 's|^|ktx-$(VERSION)/|' -czf $(BUILD)/ktx-$(VERSION).tar.gz $(DIST_FILES)
+
+clean:
+	rm -rf $(BUILD)
+
+include tests/tests.mk
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

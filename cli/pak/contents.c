@@ -1,0 +1,100 @@
+/* The commands that read assets' bytes: cat, extract and validate. */
+#include "cli/pak/commands.h"
+
+#include "cli/arguments.h"
+#include "cli/output.h"
+#include "pipeline/pack/export.h"
+#include "pipeline/pack/extract.h"
+#include "pipeline/pack/validate.h"
+#include "runtime/os/process.h"
+
+static ktx_status write_to_stream(void *stream, ktxi_bytes bytes, ktxi_error *error)
+{
+    return fwrite(bytes.data, 1, bytes.size, stream) == bytes.size
+               ? KTX_OK
+               : ktxi_fail(error, KTX_ERR_IO, "cannot write it out");
+}
+
+int cli_cat(cli_pak_request *request)
+{
+    const ktxi_location *asset = request->asset;
+    const bool is_texture = asset->entry.kind == KTX_KIND_TEXTURE;
+    ktxi_error error;
+    if (request->png && !is_texture)
+        ktxi_error_set(&error, "--png needs a texture, and this is a %s", ktx_kind_name(asset->entry.kind));
+    else if (is_texture && ktxi_is_terminal(stdout))
+        ktxi_error_set(&error, "a texture is binary; send it to a file, as in > out.%s", request->png ? "png" : "ktx2");
+    else if (ktxi_export_asset(&request->opened, asset, request->png, write_to_stream, stdout, &error) == KTX_OK)
+        return CLI_DONE;
+
+    cli_line(stderr, "%s: error: %s: %s", request->path, ktxi_location_path(asset), error.text);
+    return CLI_FAULT;
+}
+
+int cli_extract(cli_pak_request *request)
+{
+    ktxi_diagnostics diagnostics = KTXI_NO_DIAGNOSTICS;
+    const size_t count = ktxi_extract(&request->opened, request->output, &diagnostics);
+    const int status = cli_conclude(&diagnostics);
+    if (!request->json) {
+        cli_line(stdout, "Extracted %zu asset%s to %s", count, cli_plural(count), request->output);
+        return status;
+    }
+
+    ktxi_buffer text = KTXI_ON_HEAP;
+    ktxi_json_writer json = { .out = &text, .pretty = true };
+    ktxi_json_open(&json, '{');
+    ktxi_json_put_bool(ktxi_json_put_key(&json, "ok"), status == CLI_DONE);
+    ktxi_json_put_u64(ktxi_json_put_key(&json, "assets"), count);
+    ktxi_json_close(&json, '}');
+    cli_print_json(&json);
+    return status;
+}
+
+static void print_faults_json(const ktxi_faults *faults, uint32_t asset_count)
+{
+    ktxi_buffer text = KTXI_ON_HEAP;
+    ktxi_json_writer json = { .out = &text, .pretty = true };
+    ktxi_json_open(&json, '{');
+    ktxi_json_put_bool(ktxi_json_put_key(&json, "ok"), faults->list.count == 0);
+    ktxi_json_put_u64(ktxi_json_put_key(&json, "assets"), asset_count);
+    ktxi_json_open(ktxi_json_put_key(&json, "faults"), '[');
+    for (size_t i = 0; i < faults->list.count; i++) {
+        ktxi_json_open_one_line(&json, '{');
+        ktxi_json_put_string(ktxi_json_put_key(&json, "asset"), faults->list.items[i].asset);
+        ktxi_json_put_string(ktxi_json_put_key(&json, "message"), faults->list.items[i].message);
+        ktxi_json_close(&json, '}');
+    }
+    ktxi_json_close(&json, ']');
+    ktxi_json_close(&json, '}');
+    cli_print_json(&json);
+}
+
+int cli_validate(cli_pak_request *request)
+{
+    ktxi_faults faults = { .arena = KTXI_ON_HEAP };
+    ktxi_error error;
+    uint32_t count = 0;
+    if (ktxi_opened_pak_open(&request->opened, request->path, KTXI_PAK_ANY_SIZE, &error) == KTX_OK) {
+        const ktxi_worker worker = ktxi_pool_start(0);
+        ktxi_validate(&request->opened, worker, &faults);
+        ktxi_pool_stop(worker.pool);
+        count = request->opened.index->entry_count;
+    } else {
+        ktxi_faults_add(&faults, NULL, "%s", error.text);
+    }
+
+    for (size_t i = 0; i < faults.list.count; i++) {
+        const ktxi_fault *fault = &faults.list.items[i];
+        cli_line(stderr, "%s: error: %s%s%s", request->path, fault->asset ? fault->asset : "", fault->asset ? ": " : "",
+                 fault->message);
+    }
+    const bool is_valid = faults.list.count == 0;
+    if (request->json)
+        print_faults_json(&faults, count);
+    else if (is_valid)
+        cli_line(stdout, "%s is valid: %u asset%s, %s", request->path, (unsigned)count, cli_plural(count),
+                 cli_size_of(request->opened.index->header.file_size).text);
+    ktxi_faults_free(&faults);
+    return is_valid ? CLI_DONE : CLI_FAULT;
+}

@@ -1,0 +1,65 @@
+#include "pipeline/base/heap.h"
+
+#include <stdio.h>
+
+#include "runtime/os/folder.h"
+
+_Noreturn void ktxi_out_of_memory(void)
+{
+    (void)fputs("error: out of memory\n", stderr);
+    _Exit(1);
+}
+
+static void *reallocate_or_exit(void *user, void *block, size_t size)
+{
+    (void)user;
+    void *moved = realloc(block, size);
+    if (!moved)
+        ktxi_out_of_memory();
+    return moved;
+}
+
+static void release(void *user, void *block)
+{
+    (void)user;
+    free(block);
+}
+
+const ktx_allocator ktxi_heap_allocator = { sizeof(ktx_allocator), NULL, reallocate_or_exit, release };
+
+void ktxi_numbers_make_set(ktxi_numbers *numbers)
+{
+    KTXI_SORT(numbers, ktxi_compare_u64);
+    size_t kept = 0;
+    for (size_t i = 0; i < numbers->count; i++) {
+        if (kept == 0 || numbers->items[kept - 1] != numbers->items[i])
+            numbers->items[kept++] = numbers->items[i];
+    }
+    numbers->count = kept;
+}
+
+ktxi_bytes ktxi_arena_bytes(ktxi_arena *arena, ktxi_bytes bytes)
+{
+    return bytes.size == 0 ? (ktxi_bytes){ 0 }
+                           : (ktxi_bytes){ ktxi_arena_copy(arena, bytes.data, bytes.size), bytes.size };
+}
+
+const char *ktxi_join_path(ktxi_arena *arena, const char *folder, const char *name)
+{
+    if (folder[0] == '\0' || strcmp(folder, ".") == 0)
+        return ktxi_arena_string(arena, name);
+
+    const size_t folder_length = strlen(folder) - (folder[strlen(folder) - 1] == '/');
+    const size_t name_size = strlen(name) + 1;
+    char *path = ktxi_arena_alloc(arena, folder_length + 1 + name_size, 1);
+    memcpy(path, folder, folder_length);
+    path[folder_length] = '/';
+    memcpy(path + folder_length + 1, name, name_size);
+    return path;
+}
+
+const char *ktxi_folder_of(ktxi_arena *arena, const char *path)
+{
+    const size_t length = ktxi_path_folder_length(path);
+    return length == 0 ? "." : ktxi_arena_text(arena, path, KTXI_MAX(length - 1, 1));
+}

@@ -1,0 +1,12 @@
+/* Unicode's normal forms. Each returns `text` itself where that is already in the form, or is not UTF-8. */
+#ifndef KTX_PIPELINE_BASE_UNICODE_H
+#define KTX_PIPELINE_BASE_UNICODE_H
+
+#include "pipeline/base/heap.h"
+
+const char *ktxi_compose(ktxi_arena *arena, const char *text);   /* NFC */
+const char *ktxi_decompose(ktxi_arena *arena, const char *text); /* NFD */
+
+bool ktxi_is_ascii(const char *text);
+
+#endif

@@ -1,0 +1,221 @@
+#include "pipeline/cache/store.h"
+
+#include <inttypes.h>
+
+#include "formats/base/hash.h"
+#include "formats/base/text.h"
+#include "runtime/os/folder.h"
+#include "runtime/os/system.h"
+
+enum {
+    NAME_DIGITS = 16,
+    WINDOW_SIZE = 128 * 1024,
+    MOST_SEGMENTS = 12,
+    ENTRY_OVERHEAD = 84
+};
+
+typedef struct segment_footer {
+    uint64_t blobs_size;
+    uint64_t table_hash;
+} segment_footer;
+
+const char *ktxi_segment_path(ktxi_arena *arena, const char *folder, uint64_t number)
+{
+    return ktxi_arena_format(arena, "%s/%016" PRIx64 KTXI_SEGMENT_SUFFIX, folder, number);
+}
+
+uint64_t ktxi_cache_file_number(const char *name, const char *suffix)
+{
+    uint64_t number = 0;
+    for (size_t i = 0; i < NAME_DIGITS; i++) {
+        if (ktxi_hex_value(name[i]) < 0)
+            return 0;
+        number = number << 4 | (uint64_t)ktxi_hex_value(name[i]);
+    }
+    return strcmp(name + NAME_DIGITS, suffix) == 0 ? number : 0;
+}
+
+static bool load_table(ktxi_segment *segment, const char *path)
+{
+    ktxi_file_info info;
+    segment_footer footer;
+    if (ktxi_file_open(path, &segment->file, &info, NULL) != KTX_OK || info.stamp.size < sizeof footer)
+        return false;
+
+    const uint64_t footer_at = info.stamp.size - sizeof footer;
+    if (ktxi_file_read(segment->file, footer_at, &footer, sizeof footer, NULL) != KTX_OK ||
+        footer.blobs_size > footer_at || footer_at - footer.blobs_size > INT32_MAX)
+        return false;
+
+    const size_t size = (size_t)(footer_at - footer.blobs_size);
+    segment->blobs_size = footer.blobs_size;
+    return ktxi_file_read(segment->file, footer.blobs_size, ktxi_buffer_extend(&segment->table, size), size, NULL) ==
+               KTX_OK &&
+           ktxi_hash(segment->table.data, size) == footer.table_hash;
+}
+
+static void add_entries(ktxi_store *store, ktxi_segment *segment)
+{
+    (void)ktxi_map_reserve(&store->by_key, store->by_key.count + segment->table.size / ENTRY_OVERHEAD);
+    for (ktxi_reader reader = { .bytes = ktxi_buffer_bytes(&segment->table) }; ktxi_reader_remaining(&reader) > 0;) {
+        ktxi_cached *entry = KTXI_ARENA_NEW(&store->arena, ktxi_cached, 1);
+        ktxi_read_into(&reader, &entry->key, sizeof entry->key);
+        entry->segment = segment;
+        entry->offset = ktxi_read_u64(&reader);
+        entry->record = ktxi_read_sized(&reader);
+        entry->older = ktxi_store_find(store, entry->key);
+        if (reader.failed)
+            return;
+        (void)ktxi_map_put_pointer(&store->by_key, entry->key.low, entry);
+    }
+}
+
+static void note_segment(void *numbers, const ktxi_folder_item *item)
+{
+    const uint64_t number = ktxi_cache_file_number(item->name, KTXI_SEGMENT_SUFFIX);
+    if (number != 0)
+        KTXI_APPEND((ktxi_numbers *)numbers, number);
+}
+
+void ktxi_store_open(ktxi_store *store, const char *folder)
+{
+    *store = (ktxi_store){ .folder = folder,
+                           .arena = KTXI_ON_HEAP,
+                           .by_key = KTXI_ON_HEAP,
+                           .new_table = KTXI_ON_HEAP,
+                           .new_keys = KTXI_ON_HEAP };
+    ktxi_numbers numbers = { 0 };
+    if (folder)
+        (void)ktxi_folder_list(folder, note_segment, &numbers, NULL);
+    ktxi_numbers_make_set(&numbers);
+
+    for (size_t i = 0; i < numbers.count; i++) {
+        ktxi_segment *segment = KTXI_ARENA_NEW(&store->arena, ktxi_segment, 1);
+        *segment = (ktxi_segment){ .number = numbers.items[i], .table = KTXI_ON_HEAP };
+        KTXI_APPEND(&store->segments, segment);
+        if (load_table(segment, ktxi_segment_path(&store->arena, folder, segment->number)))
+            add_entries(store, segment);
+    }
+    KTXI_RELEASE(&numbers);
+}
+
+void ktxi_store_close(ktxi_store *store)
+{
+    for (size_t i = 0; i < store->segments.count; i++) {
+        ktxi_file_close(&store->segments.items[i]->file);
+        ktxi_buffer_free(&store->segments.items[i]->table);
+    }
+    ktxi_sink_close(&store->sink);
+    KTXI_RELEASE(&store->segments);
+    ktxi_map_free(&store->by_key);
+    ktxi_map_free(&store->new_keys);
+    ktxi_buffer_free(&store->new_table);
+    ktxi_arena_free(&store->arena);
+}
+
+const ktxi_cached *ktxi_store_find(const ktxi_store *store, ktxi_digest key)
+{
+    const ktxi_cached *entry = ktxi_map_get_pointer(&store->by_key, key.low);
+    return entry && ktxi_digest_equal(entry->key, key) ? entry : NULL;
+}
+
+static bool read_through_window(ktxi_store_window *window, const ktxi_cached *entry, uint8_t *out, size_t size)
+{
+    const ktxi_segment *segment = entry->segment;
+    if (window->segment != segment || entry->offset < window->offset ||
+        !ktxi_range_fits(entry->offset - window->offset, size, window->bytes.size)) {
+        const size_t wanted = (size_t)KTXI_MIN(segment->blobs_size - entry->offset, WINDOW_SIZE);
+        window->segment = NULL;
+        window->bytes.size = 0;
+        if (ktxi_file_read(segment->file, entry->offset, ktxi_buffer_extend(&window->bytes, wanted), wanted, NULL) !=
+            KTX_OK)
+            return false;
+        window->segment = segment;
+        window->offset = entry->offset;
+    }
+    memcpy(out, window->bytes.data + (entry->offset - window->offset), size);
+    return true;
+}
+
+bool ktxi_store_read(ktxi_store_window *window, const ktxi_cached *entry, const ktxi_record *record, ktxi_buffer *out)
+{
+    const size_t size = (size_t)record->shape.stored;
+    if (!ktxi_range_fits(entry->offset, record->shape.stored, entry->segment->blobs_size))
+        return false;
+
+    uint8_t *blob = ktxi_buffer_extend(out, size);
+    const bool is_read = size <= WINDOW_SIZE / 16
+                             ? read_through_window(window, entry, blob, size)
+                             : ktxi_file_read(entry->segment->file, entry->offset, blob, size, NULL) == KTX_OK;
+    if (is_read && ktxi_hash(blob, size) == record->blob_hash)
+        return true;
+    out->size -= size;
+    return false;
+}
+
+static int compare_live_sizes(const void *a, const void *b)
+{
+    return KTXI_COMPARE((*(ktxi_segment *const *)b)->live_size, (*(ktxi_segment *const *)a)->live_size);
+}
+
+void ktxi_store_plan(ktxi_store *store)
+{
+    KTXI_SORT(&store->segments, compare_live_sizes);
+    const bool are_many = store->segments.count > MOST_SEGMENTS && store->segments.items[MOST_SEGMENTS]->live_size > 0;
+    for (size_t i = 0; i < store->segments.count; i++) {
+        ktxi_segment *segment = store->segments.items[i];
+        segment->is_retiring = segment->live_size < segment->blobs_size / 2 || (are_many && i >= MOST_SEGMENTS / 2);
+    }
+}
+
+ktxi_sink *ktxi_store_sink(ktxi_store *store)
+{
+    if (store->folder && !store->is_adding)
+        ktxi_sink_open(&store->sink, ktxi_segment_path(&store->arena, store->folder, 0), false);
+    store->is_adding = store->folder != NULL;
+    return store->is_adding ? &store->sink : NULL;
+}
+
+void ktxi_store_add(ktxi_store *store, ktxi_digest key, uint64_t start, const ktxi_record *record)
+{
+    if (ktxi_map_get(&store->new_keys, key.low)) {
+        ktxi_sink_seek(&store->sink, start);
+        return;
+    }
+    (void)ktxi_map_put(&store->new_keys, key.low, true);
+
+    ktxi_buffer *table = &store->new_table;
+    ktxi_write(table, &key, sizeof key);
+    ktxi_write_u64(table, start);
+    ktxi_write_u32(table, 0);
+    const size_t record_at = table->size;
+    ktxi_record_write(record, table);
+    ktxi_store_u32(table->data + record_at - sizeof(uint32_t), (uint32_t)(table->size - record_at));
+}
+
+ktx_status ktxi_store_commit(ktxi_store *store, ktxi_numbers *needed, ktxi_error *error)
+{
+    /* The low bits of the time give way to chance, so that two cooks cannot choose one name. */
+    uint64_t number = ((uint64_t)ktxi_wall_clock_ns() & ~UINT64_C(0xFFFFF)) | (ktxi_unique_number() & 0xFFFFF);
+    for (size_t i = 0; i < store->segments.count; i++) {
+        const ktxi_segment *segment = store->segments.items[i];
+        if (segment->number >= number)
+            number = segment->number + 1 + (ktxi_unique_number() & 0xFFFFF);
+        if (segment->is_used) {
+            KTXI_APPEND(needed, segment->number);
+            ktxi_path_touch(ktxi_segment_path(&store->arena, store->folder, segment->number));
+        }
+    }
+    if (store->new_table.size == 0)
+        return KTX_OK;
+
+    const segment_footer footer = { ktxi_sink_position(&store->sink),
+                                    ktxi_hash(store->new_table.data, store->new_table.size) };
+    ktxi_sink_write(&store->sink, ktxi_buffer_bytes(&store->new_table));
+    ktxi_sink_write(&store->sink, (ktxi_bytes){ (const uint8_t *)&footer, sizeof footer });
+    if (ktxi_sink_commit(&store->sink, ktxi_segment_path(&store->arena, store->folder, number)) != KTX_OK)
+        return ktxi_fail(error, store->sink.status, "%s", store->sink.error.text);
+
+    KTXI_APPEND(needed, number);
+    return KTX_OK;
+}

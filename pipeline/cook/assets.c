@@ -1,0 +1,200 @@
+/* Documents are cooked first, because their references fix the size of the index, which comes before the blobs.
+ * The rest then go in waves, in path order: while one wave is cooked on all cores, the one before it is written.
+ * So memory is bounded by two waves, and no blob is written twice. */
+#include "pipeline/cook/build.h"
+
+#include "formats/texture/texture.h"
+
+enum {
+    LARGE_FILE = 16 << 20,
+    WAVE_SIZE_PER_WORKER = 4 << 20,
+    BATCH_SIZE = 256 << 10,
+    /* What handling any asset costs, as so many bytes. */
+    ITEM_WEIGHT = 1024
+};
+
+typedef struct span {
+    size_t begin;
+    size_t end;
+    uint64_t weight;
+} span;
+
+typedef struct wave {
+    ktxi_build *build;
+    span to_write;
+    KTXI_ARRAY(span) batches;
+} wave;
+
+static void list_items(ktxi_build *build)
+{
+    ktxi_store_open(&build->store, build->options->cache);
+    if (build->store.by_key.count > 0)
+        ktxi_hash_sources(build);
+
+    (void)KTXI_RESERVE(KTXI_HEAP, &build->items, build->sources.count);
+    for (size_t i = 0; i < build->sources.count; i++) {
+        if (build->sources.items[i].use != KTXI_USE_ASSET)
+            continue;
+        ktxi_item item = { .source = &build->sources.items[i], .storage = KTXI_ON_HEAP, .blob = KTXI_ON_HEAP };
+        ktxi_item_look_up(build, &item);
+        KTXI_APPEND(&build->items, item);
+    }
+    ktxi_store_plan(&build->store);
+    build->result->asset_count = build->items.count;
+}
+
+static void prepare_batch(const wave *work, span batch, ktxi_worker worker)
+{
+    for (size_t i = batch.begin; i < batch.end; i++)
+        ktxi_item_prepare(work->build, &work->build->items.items[i], worker);
+}
+
+static void finish_item(ktxi_build *build, size_t index, uint64_t offset)
+{
+    ktxi_item *item = &build->items.items[index];
+    ktxi_manifest_asset *asset = &build->manifest.assets[index];
+    asset->offset = offset;
+    asset->shape = item->record.shape;
+    asset->detail = item->record.detail;
+
+    ktxi_diagnostics_merge(build->diagnostics, item->record.warnings, build->project.root, item->source->disk_path);
+    ktxi_buffer_free(&item->blob);
+    build->has_failed |= item->has_failed;
+    build->is_writing &= !item->has_failed;
+    if (item->cached) {
+        item->cached->segment->is_used |= !item->cached->segment->is_retiring;
+        build->result->cached_count++;
+    } else if (!item->has_failed) {
+        const ktxi_explanation cooked = { ktxi_arena_string(&build->result->arena, item->source->path), item->reason };
+        KTXI_APPEND(&build->result->cooked, cooked);
+    }
+}
+
+static void write_item(ktxi_build *build, size_t index)
+{
+    const ktxi_item *item = &build->items.items[index];
+    const ktxi_bytes blob = ktxi_buffer_bytes(&item->blob);
+    ktxi_sink *cache =
+        !item->has_failed && ktxi_item_needs_keeping(build, item) ? ktxi_store_sink(&build->store) : NULL;
+    if (cache) {
+        const uint64_t start = ktxi_sink_position(cache);
+        ktxi_sink_write(cache, blob);
+        ktxi_store_add(&build->store, ktxi_item_key(build, item->source), start, &item->record);
+    }
+    finish_item(build, index,
+                build->is_writing ? ktxi_pak_writer_add(&build->writer, blob, item->record.blob_hash) : 0);
+}
+
+static void run_wave_job(void *context, size_t index, ktxi_worker worker)
+{
+    const wave *work = context;
+    if (index > 0) {
+        prepare_batch(work, work->batches.items[index - 1], worker);
+        return;
+    }
+    for (size_t i = work->to_write.begin; i < work->to_write.end && !ktxi_build_is_cancelled(work->build); i++)
+        write_item(work->build, i);
+}
+
+static int heaviest_first(const void *a, const void *b)
+{
+    return KTXI_COMPARE(((const span *)b)->weight, ((const span *)a)->weight);
+}
+
+static void run_wave(wave *work)
+{
+    KTXI_SORT(&work->batches, heaviest_first);
+    ktxi_parallel(work->build->worker, work->batches.count + 1, run_wave_job, work);
+    work->batches.count = 0;
+}
+
+static bool is_large(const ktxi_item *item)
+{
+    return item->source->kind == KTX_KIND_FILE && item->source->stamp.size > LARGE_FILE;
+}
+
+static uint64_t weight_of(const ktxi_item *item)
+{
+    return ITEM_WEIGHT + (item->cached ? item->record.shape.stored : item->source->stamp.size);
+}
+
+/* Small assets that lie together share a job; one that takes real work has its own. Returns where the wave ends. */
+static size_t plan_wave(wave *work, size_t begin)
+{
+    const ktxi_build *build = work->build;
+    const uint64_t limit = (uint64_t)WAVE_SIZE_PER_WORKER * ktxi_pool_size(build->worker.pool);
+    span batch = { begin, begin, 0 };
+    for (uint64_t total = 0;
+         total < limit && batch.end < build->items.count && !is_large(&build->items.items[batch.end]);) {
+        const ktxi_item *item = &build->items.items[batch.end++];
+        batch.weight += weight_of(item);
+        total += weight_of(item);
+        if (batch.weight >= BATCH_SIZE || (!item->cached && item->source->kind == KTX_KIND_TEXTURE)) {
+            KTXI_APPEND(&work->batches, batch);
+            batch = (span){ batch.end, batch.end, 0 };
+        }
+    }
+    if (batch.end > batch.begin)
+        KTXI_APPEND(&work->batches, batch);
+    return batch.end;
+}
+
+static int compare_aliases(const void *a, const void *b)
+{
+    return KTXI_COMPARE(((const ktxi_manifest_alias *)a)->handle, ((const ktxi_manifest_alias *)b)->handle);
+}
+
+static void make_manifest(ktxi_build *build)
+{
+    ktxi_manifest *manifest = &build->manifest;
+    manifest->assets = KTXI_HEAP_NEW(ktxi_manifest_asset, build->items.count);
+    manifest->asset_count = build->items.count;
+    for (size_t i = 0; i < build->items.count; i++) {
+        const ktxi_item *item = &build->items.items[i];
+        manifest->assets[i] = (ktxi_manifest_asset){
+            .path = item->source->path,
+            .handle = item->source->handle,
+            .kind = item->source->kind,
+            .hard_count = item->record.hard_count,
+            .references = item->record.references,
+            .detail.size = item->source->kind == KTX_KIND_TEXTURE ? KTXI_TEXTURE_DETAIL_SIZE : item->record.detail.size,
+        };
+        build->has_failed |= item->has_failed;
+    }
+
+    ktxi_catalog *catalog = &build->catalog;
+    KTXI_SORT(&catalog->aliases, compare_aliases);
+    manifest->aliases = catalog->aliases.items;
+    manifest->alias_count = catalog->aliases.count;
+    manifest->build_list =
+        (ktxi_bytes){ (const uint8_t *)catalog->build_list.items, catalog->build_list.count * sizeof(ktx_handle) };
+    manifest->types = ktxi_buffer_bytes(&build->types.table);
+}
+
+void ktxi_cook_assets(ktxi_build *build)
+{
+    list_items(build);
+    wave work = { .build = build };
+    for (size_t i = 0; i < build->items.count; i++) {
+        if (ktxi_kind_is_document(build->items.items[i].source->kind))
+            KTXI_APPEND(&work.batches, ((span){ i, i + 1, weight_of(&build->items.items[i]) }));
+    }
+    run_wave(&work);
+
+    make_manifest(build);
+    build->is_writing = !build->options->check && !build->has_failed && build->diagnostics->errors == 0;
+    if (build->is_writing)
+        ktxi_pak_writer_open(&build->writer, build->options->output, &build->manifest);
+
+    while (work.to_write.begin < build->items.count && !ktxi_build_is_cancelled(build)) {
+        const size_t begin = work.to_write.end;
+        size_t end = plan_wave(&work, begin);
+        run_wave(&work);
+        work.to_write = (span){ begin, end, 0 };
+        if (end == begin && end < build->items.count) {
+            finish_item(build, end, ktxi_stream_large_file(build, &build->items.items[end]));
+            work.to_write.begin = work.to_write.end = end + 1;
+        }
+    }
+    KTXI_RELEASE(&work.batches);
+}

@@ -1,0 +1,92 @@
+/* The state of one cook, and its stages. */
+#ifndef KTX_PIPELINE_COOK_BUILD_H
+#define KTX_PIPELINE_COOK_BUILD_H
+
+#include <stdatomic.h>
+
+#include "pipeline/cache/state.h"
+#include "pipeline/cache/store.h"
+#include "pipeline/cook/cook.h"
+#include "pipeline/documents/cook.h"
+#include "pipeline/pack/blob.h"
+#include "pipeline/pack/writer.h"
+
+/* An asset on its way into the pak. */
+typedef struct ktxi_item {
+    ktxi_source *source;
+    const ktxi_cached *cached; /* An entry that fits, until its blob proves damaged. */
+    const char *reason;        /* Why it is cooked, if it is. */
+    ktxi_record record;
+    ktxi_buffer storage; /* Of a new record; or of the diagnostics of a failure, which `record.warnings` names. */
+    ktxi_buffer blob;
+    bool is_ready;
+    bool has_failed;
+} ktxi_item;
+
+typedef struct ktxi_build {
+    const ktxi_cook_options *options;
+    ktxi_cook_result *result;
+    ktxi_diagnostics *diagnostics;
+    ktxi_arena arena;
+    ktxi_worker worker;
+    int64_t started_ns;
+
+    ktxi_project project;
+    ktxi_sources sources;
+    ktxi_strings folders;
+    ktxi_catalog catalog;
+    ktxi_nesting nesting;
+    ktxi_project_types types;
+
+    uint64_t tool;
+    const char *state_path;
+    ktxi_state state;
+    ktxi_store store;
+
+    KTXI_ARRAY(ktxi_item) items;
+    ktxi_manifest manifest;
+    ktxi_pak_writer writer;
+    bool is_writing;
+    bool has_failed;
+    atomic_size_t done_count;
+
+    /* One of each for each worker. */
+    ktxi_block_encoder *encoders;
+    ktxi_document_cooker *document_cookers;
+    ktxi_store_window *windows;
+} ktxi_build;
+
+static inline bool ktxi_build_is_cancelled(const ktxi_build *build)
+{
+    return build->options->is_cancelled && build->options->is_cancelled();
+}
+
+/* sources.c: finds the files and their settings; hashes those that may have changed; outlines the documents. */
+void ktxi_find_sources(ktxi_build *build);
+void ktxi_hash_sources(ktxi_build *build);
+void ktxi_outline_sources(ktxi_build *build);
+void ktxi_load_types(ktxi_build *build);
+
+/* item.c: one asset. */
+ktxi_digest ktxi_item_key(const ktxi_build *build, const ktxi_source *source);
+void ktxi_item_look_up(ktxi_build *build, ktxi_item *item);
+void ktxi_item_prepare(ktxi_build *build, ktxi_item *item, ktxi_worker worker);
+void ktxi_item_fail(ktxi_item *item, const char *cause);
+void ktxi_item_count_done(ktxi_build *build, ktxi_worker worker);
+ktxi_blob_encoder ktxi_item_encoder(const ktxi_build *build, const ktxi_source *source);
+
+/* Whether the blob is to go into the cache's new segment. */
+bool ktxi_item_needs_keeping(const ktxi_build *build, const ktxi_item *item);
+
+#define KTXI_REASON_DAMAGED "its cache entry is damaged"
+
+/* large.c: a file too large to hold goes straight to the pak and the cache, a piece at a time. Returns its offset. */
+uint64_t ktxi_stream_large_file(ktxi_build *build, ktxi_item *item);
+
+/* assets.c: every asset, in path order, into the pak. */
+void ktxi_cook_assets(ktxi_build *build);
+
+/* depfile.c */
+ktx_status ktxi_write_depfile(ktxi_build *build);
+
+#endif

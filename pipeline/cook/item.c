@@ -1,0 +1,253 @@
+/* Makes one asset's blob, from the cache or with the cooker for its kind. A cooker is a pure function of the file's
+ * bytes, its settings and the inputs that it declares. */
+#include "pipeline/cook/build.h"
+
+#include "formats/texture/texture.h"
+#include "pipeline/source/sniff.h"
+#include "pipeline/texture/cook.h"
+
+enum {
+    USUAL_ZSTD_LEVEL = 3,
+    USUAL_ZLIB_LEVEL = 6,
+    HIGHEST_ZLIB_LEVEL = 9,
+    TEXT_PROBE = 512
+};
+
+typedef struct job {
+    ktxi_build *build;
+    const ktxi_source *source;
+    ktxi_worker worker;
+    ktxi_buffer file;
+
+    ktxi_buffer content;
+    ktxi_buffer detail;
+    ktxi_cooked_document document;
+    size_t row_size; /* Of content that is pixels. */
+    ktxi_diagnostics diagnostics;
+} job;
+
+static bool cook_file(job *work)
+{
+    const ktxi_bytes file = ktxi_buffer_bytes(&work->file);
+    const bool is_checked =
+        !work->source->settings.raw && file.size > 0 && !memchr(file.data, 0, KTXI_MIN(file.size, TEXT_PROBE));
+    const size_t conflict = is_checked ? ktxi_find_conflict(file) : SIZE_MAX;
+    if (is_checked && ktxi_is_lfs_pointer(file))
+        ktxi_report(&work->diagnostics, KTXI_ERROR, "", "%s", ktxi_lfs_message);
+    if (conflict != SIZE_MAX) {
+        ktxi_text text;
+        ktxi_text_open(&text, "", file, &work->diagnostics);
+        const uint32_t offset = (uint32_t)KTXI_MIN(ktxi_find_conflict(text.json.text), text.json.text.size);
+        ktxi_text_error(&text, offset, "if they belong here, give the file a \"raw\" rule", "%s",
+                        ktxi_conflict_message);
+        ktxi_text_close(&text);
+    }
+
+    work->content = work->file;
+    work->file = (ktxi_buffer)KTXI_ON_HEAP;
+    return work->diagnostics.errors == 0;
+}
+
+static bool cook_texture(job *work)
+{
+    ktx_texture_info info;
+    if (!ktxi_texture_cook(ktxi_buffer_bytes(&work->file), &work->source->settings.texture, &info, &work->content,
+                           &work->diagnostics))
+        return false;
+
+    ktxi_texture_detail_write(&info, &work->detail);
+    work->row_size = (size_t)info.width * ktxi_format_row_of(info.format)->block_size;
+    return true;
+}
+
+static bool cook_document(job *work)
+{
+    ktxi_document_cooker *cooker = &work->build->document_cookers[work->worker.index];
+    if (!cooker->types->is_usable ||
+        !ktxi_document_cook(cooker, work->source, ktxi_buffer_bytes(&work->file), &work->document, &work->diagnostics))
+        return false;
+
+    if (work->source->kind != KTX_KIND_PREFAB)
+        ktxi_write_string(&work->detail, work->source->label);
+    work->content = work->document.content;
+    work->document.content = (ktxi_buffer)KTXI_ON_HEAP;
+    return !cooker->types->has_errors;
+}
+
+static bool (*const cookers[])(job *) = {
+    [KTX_KIND_FILE] = cook_file,       [KTX_KIND_TEXTURE] = cook_texture, [KTX_KIND_SCENE] = cook_document,
+    [KTX_KIND_PREFAB] = cook_document, [KTX_KIND_DATA] = cook_document,
+};
+
+static int32_t level_for(const ktxi_build *build, ktxi_codec codec)
+{
+    const int32_t level = build->options->level;
+    if (codec == KTXI_CODEC_ZLIB)
+        return level == 0 ? USUAL_ZLIB_LEVEL : KTXI_MIN(level, HIGHEST_ZLIB_LEVEL);
+    return codec == KTXI_CODEC_NONE ? 0 : level == 0 ? USUAL_ZSTD_LEVEL : level;
+}
+
+ktxi_blob_encoder ktxi_item_encoder(const ktxi_build *build, const ktxi_source *source)
+{
+    const ktxi_codec codec = (ktxi_codec)source->settings.codec;
+    return ktxi_blob_encoder_of(build->encoders, source->kind, codec, level_for(build, codec));
+}
+
+/* Only a document's result depends on its path, so a texture or a file that moves stays cached. */
+ktxi_digest ktxi_item_key(const ktxi_build *build, const ktxi_source *source)
+{
+    const ktxi_settings *settings = &source->settings;
+    const bool is_document = ktxi_kind_is_document(source->kind);
+    const uint64_t parts[] = {
+        build->tool,
+        source->digest.low,
+        source->digest.high,
+        source->kind,
+        settings->codec,
+        (uint64_t)level_for(build, (ktxi_codec)settings->codec),
+        source->kind == KTX_KIND_TEXTURE ? ktxi_settings_hash(settings) : settings->raw,
+        is_document ? ktxi_hash_string(source->path) : 0,
+        is_document ? build->types.hash : 0,
+    };
+    return ktxi_digest_of(parts, sizeof parts);
+}
+
+static const char *find_reason(ktxi_build *build, const ktxi_source *source, const char *changed_input)
+{
+    const ktxi_history *history = &build->state.history[source - build->sources.items];
+    if (!build->options->cache)
+        return "the cache is off";
+    if (!history->is_known)
+        return "it is new";
+    if (!source->has_digest || !ktxi_digest_equal(history->digest, source->digest))
+        return "its content changed";
+    if (history->settings != ktxi_settings_hash(&source->settings))
+        return "its settings changed";
+    if (changed_input)
+        return ktxi_arena_format(&build->result->arena, "its input \"%s\" changed", changed_input);
+    if (ktxi_kind_is_document(source->kind) && build->state.summary.types != build->types.hash)
+        return "the types changed";
+    return "the cache has no result for it with these options";
+}
+
+void ktxi_item_look_up(ktxi_build *build, ktxi_item *item)
+{
+    const ktxi_source *source = item->source;
+    const char *changed_input = NULL;
+    const ktxi_cached *entry = source->has_digest ? ktxi_store_find(&build->store, ktxi_item_key(build, source)) : NULL;
+    for (; entry; entry = entry->older) {
+        if (!ktxi_record_read(entry->record, &item->record) ||
+            (source->kind == KTX_KIND_TEXTURE && item->record.detail.size != KTXI_TEXTURE_DETAIL_SIZE))
+            continue;
+
+        const char *change = ktxi_inputs_find_change(&build->catalog, item->record.inputs);
+        if (!change) {
+            item->cached = entry;
+            entry->segment->live_size += item->record.shape.stored + 1;
+            return;
+        }
+        changed_input = changed_input ? changed_input : change;
+    }
+    item->record = (ktxi_record){ 0 };
+    item->reason = find_reason(build, source, changed_input);
+}
+
+bool ktxi_item_needs_keeping(const ktxi_build *build, const ktxi_item *item)
+{
+    return !build->options->check && (!item->cached || item->cached->segment->is_retiring);
+}
+
+static void keep_failure(ktxi_item *item, const ktxi_diagnostics *diagnostics)
+{
+    item->has_failed = true;
+    item->storage = diagnostics->bytes;
+    item->record = (ktxi_record){ .warnings = ktxi_buffer_bytes(&item->storage) };
+}
+
+void ktxi_item_fail(ktxi_item *item, const char *cause)
+{
+    ktxi_diagnostics diagnostics = KTXI_NO_DIAGNOSTICS;
+    ktxi_report(&diagnostics, KTXI_ERROR, "", "cannot read it: %s", cause);
+    keep_failure(item, &diagnostics);
+}
+
+static void pack(job *work, ktxi_item *item)
+{
+    const ktxi_bytes content = ktxi_buffer_bytes(&work->content);
+    ktxi_blob_encoder encoder = ktxi_item_encoder(work->build, work->source);
+    if (!work->build->options->check) {
+        if (work->row_size > 0)
+            ktxi_blob_choose_filter(&encoder, work->worker, content, work->row_size);
+        ktxi_blob_add(&encoder, work->worker, content, &item->blob);
+    }
+
+    ktxi_record record = {
+        .shape = ktxi_blob_finish(&encoder, ktxi_hash(content.data, content.size), &item->blob),
+        .hard_count = work->document.hard_count,
+        .references = { (const uint8_t *)work->document.references.items,
+                        work->document.references.count * sizeof(ktx_handle) },
+        .detail = ktxi_buffer_bytes(&work->detail),
+        .inputs = ktxi_buffer_bytes(&work->document.inputs.bytes),
+        .warnings = ktxi_buffer_bytes(&work->diagnostics.bytes),
+    };
+    record.blob_hash = ktxi_hash(item->blob.data, item->blob.size);
+    ktxi_record_write(&record, &item->storage);
+    (void)ktxi_record_read(ktxi_buffer_bytes(&item->storage), &item->record);
+
+    /* The blob waits for its turn, so it gives back the room that compression did not need. */
+    item->blob.data = ktxi_realloc(KTXI_HEAP, item->blob.data, item->blob.size, 1);
+    item->blob.capacity = item->blob.size;
+}
+
+static void cook(ktxi_build *build, ktxi_item *item, ktxi_worker worker)
+{
+    ktxi_source *source = item->source;
+    job work = { build, source, worker, KTXI_ON_HEAP, KTXI_ON_HEAP, KTXI_ON_HEAP, .diagnostics = KTXI_NO_DIAGNOSTICS };
+    ktxi_error error;
+    ktxi_digest digest;
+    if (ktxi_source_load(build->project.root, source, &work.file, &digest, &error) != KTX_OK) {
+        ktxi_item_fail(item, error.text);
+    } else if (cookers[source->kind](&work)) {
+        ktxi_buffer_free(&work.file);
+        pack(&work, item);
+        ktxi_diagnostics_free(&work.diagnostics);
+    } else {
+        keep_failure(item, &work.diagnostics);
+    }
+
+    /* A document has had its digest since it was outlined, and other workers may be reading it. */
+    if (!item->has_failed && !source->has_digest) {
+        source->digest = digest;
+        source->has_digest = true;
+    }
+    ktxi_cooked_document_free(&work.document);
+    ktxi_buffer_free(&work.file);
+    ktxi_buffer_free(&work.content);
+    ktxi_buffer_free(&work.detail);
+}
+
+void ktxi_item_count_done(ktxi_build *build, ktxi_worker worker)
+{
+    if (!build->options->progress)
+        return;
+
+    const size_t done = ++build->done_count;
+    if (worker.index == 0)
+        build->options->progress(done, build->items.count);
+}
+
+void ktxi_item_prepare(ktxi_build *build, ktxi_item *item, ktxi_worker worker)
+{
+    if (item->is_ready || ktxi_build_is_cancelled(build))
+        return;
+
+    if (item->cached && !build->options->check &&
+        !ktxi_store_read(&build->windows[worker.index], item->cached, &item->record, &item->blob)) {
+        item->cached = NULL;
+        item->reason = KTXI_REASON_DAMAGED;
+    }
+    if (!item->cached)
+        cook(build, item, worker);
+    item->is_ready = true;
+    ktxi_item_count_done(build, worker);
+}

@@ -1,0 +1,244 @@
+#include "pipeline/documents/finish.h"
+
+#include "formats/base/text.h"
+#include "pipeline/documents/entity.h"
+
+enum {
+    MOST_SUGGESTIONS = 100
+};
+
+typedef struct column_bytes {
+    ktxi_buffer owners;
+    ktxi_buffer rows;
+} column_bytes;
+
+typedef struct finisher {
+    ktxi_mover mover;
+    ktxi_draft *draft;
+    ktxi_heap_writer heap;
+    uint32_t entity_count;
+    ktxi_buffer uuids, parents, names, tags, active;
+    column_bytes *columns; /* One for each type of the table. */
+    ktxi_numbers hard;
+    ktxi_numbers lazy;
+    ktxi_strings ids;
+    bool has_ids;
+} finisher;
+
+static void gather_components(finisher *finish, const ktxi_draft_entity *entity, uint32_t index)
+{
+    for (const ktxi_draft_component *component = entity->components; component; component = component->next) {
+        column_bytes *column = &finish->columns[component->type->number];
+        ktxi_write_u32(&column->owners, index);
+        ktxi_write(&column->rows, component->row, component->type->size);
+    }
+}
+
+static void gather_children(finisher *finish, const ktxi_draft_entity *parent)
+{
+    for (uint32_t child = parent->first_child; child; child = ktxi_draft_at(finish->draft, child)->next_sibling) {
+        ktxi_draft_entity *entity = ktxi_draft_at(finish->draft, child);
+        if (entity->is_removed)
+            continue;
+
+        entity->number = ++finish->entity_count;
+        ktxi_write_u64(&finish->uuids, entity->uuid);
+        ktxi_write_u32(&finish->parents, parent->number);
+        ktxi_write_u32(&finish->names,
+                       ktxi_heap_add_string(&finish->heap, ktxi_heap_string(&finish->mover.from, entity->name)));
+        ktxi_write_u32(&finish->tags,
+                       ktxi_heap_add_string(&finish->heap, ktxi_heap_string(&finish->mover.from, entity->tag)));
+        ktxi_write_u8(&finish->active, entity->is_active);
+        gather_components(finish, entity, entity->number - 1);
+        gather_children(finish, entity);
+    }
+}
+
+/* A link as it was typed, without its quotes. */
+static const char *spelling_at(ktxi_text *text, uint32_t offset)
+{
+    const char *start = (const char *)text->json.text.data + offset;
+    if (*start == '"')
+        return ktxi_arena_text(&text->arena, start + 1, ktxi_json_string_end(&text->json, offset) - offset - 2);
+
+    size_t length = 0;
+    while (offset + length < text->json.text.size && ktxi_is_digit(start[length]))
+        length++;
+    return ktxi_arena_text(&text->arena, start, length);
+}
+
+static void report_missing(finisher *finish, const ktxi_link *link)
+{
+    ktxi_draft *draft = finish->draft;
+    ktxi_text *text = draft->parser.text;
+    ktxi_suggestion suggestion = { .wanted = spelling_at(text, link->offset) };
+    const bool reaches_in = strchr(suggestion.wanted, '/') != NULL;
+    if (draft->is_incomplete && (reaches_in || draft->variant_uuid != 0))
+        return;
+
+    if (!finish->has_ids)
+        ktxi_collect_ids(text, &text->arena, &finish->ids);
+    finish->has_ids = true;
+    for (size_t i = 0; !reaches_in && text->diagnostics->errors <= MOST_SUGGESTIONS && i < finish->ids.count; i++)
+        ktxi_suggest(&suggestion, finish->ids.items[i]);
+
+    const char *hint = suggestion.best ? ktxi_suggestion_hint(&suggestion, &text->arena)
+                                       : "a link names an \"id\" in this file, or instance/inner for one in a prefab";
+    ktxi_text_error(text, link->offset, hint, "no entity has the id \"%s\"", suggestion.wanted);
+}
+
+static void report_removed(const finisher *finish, const ktxi_link *link, const ktxi_field *field)
+{
+    ktxi_text *text = finish->draft->parser.text;
+    const char *subject = field ? ktxi_arena_format(&text->arena, "\"%s\"", field->name) : "an action";
+    const char *where = link->is_inherited ? " in this instance" : "";
+    if (field && field->is_required && field->type->kind == KTX_VALUE_ENTITY)
+        ktxi_text_error(text, link->offset, NULL,
+                        "%s%s is required, but an override removed the entity that it links to", subject, where);
+    else
+        ktxi_text_warning(text, link->offset, NULL,
+                          "%s%s links to an entity that an override removed, and becomes null", subject, where);
+}
+
+static uint64_t resolve_link(ktxi_mover *mover, uint64_t number, const ktxi_field *field)
+{
+    finisher *finish = (finisher *)mover;
+    const ktxi_link *link = &finish->draft->links.items[number - 1];
+    bool was_removed;
+    const uint32_t target = ktxi_draft_find(finish->draft, link->uuid, &was_removed);
+    const uint32_t final_number = ktxi_draft_at(finish->draft, target)->number;
+    if (target == 0 && !was_removed)
+        report_missing(finish, link);
+    else if (final_number == 0)
+        report_removed(finish, link, field);
+    return final_number;
+}
+
+static void check_action(ktxi_mover *mover, const ktxi_action_record *action)
+{
+    ktxi_draft *draft = ((finisher *)mover)->draft;
+    if (action->target == 0 || action->component == 0)
+        return;
+
+    const ktxi_link *link = &draft->links.items[action->target - 1];
+    bool was_removed;
+    const uint32_t target = ktxi_draft_find(draft, link->uuid, &was_removed);
+    const ktxi_draft_entity *entity = ktxi_draft_at(draft, target);
+    const char *component = ktxi_heap_string(&mover->from, action->component);
+    if (entity->number == 0 || entity->is_unknown ||
+        *ktxi_draft_find_component(draft, target, ktxi_types_find(mover->types, component)))
+        return;
+
+    ktxi_text_error(draft->parser.text, link->offset, NULL, "an action%s uses %s.%s, but its target \"%s\" has no %s",
+                    link->is_inherited ? " in this instance" : "", component,
+                    ktxi_heap_string(&mover->from, action->member), ktxi_heap_string(&mover->from, entity->name),
+                    component);
+}
+
+static void note_reference(ktxi_mover *mover, ktx_handle asset, bool is_lazy)
+{
+    finisher *finish = (finisher *)mover;
+    const ktxi_source *target = ktxi_catalog_get(finish->draft->cooker->catalog, asset);
+    ktxi_numbers *list = is_lazy || (target && target->kind == KTX_KIND_SCENE) ? &finish->lazy : &finish->hard;
+    if (list->count == 0 || list->items[list->count - 1] != asset)
+        KTXI_APPEND(list, asset);
+}
+
+static void add_column(finisher *finish, const ktxi_type *type, ktxi_document *document)
+{
+    column_bytes *bytes = &finish->columns[type->number];
+    const ktxi_column column = { type, (uint32_t)(bytes->owners.size / sizeof(uint32_t)), bytes->owners.data,
+                                 bytes->rows.data };
+    for (size_t row = 0; row < column.count; row++)
+        ktxi_move_row(&finish->mover, type, bytes->rows.data + row * type->size);
+    if (column.count > 0)
+        KTXI_APPEND(&document->columns, column);
+}
+
+static void write_document(finisher *finish, ktxi_buffer *out)
+{
+    const ktxi_types *types = finish->mover.types;
+    ktxi_document document = {
+        .entity_count = finish->entity_count,
+        .uuids = finish->uuids.data,
+        .parents = finish->parents.data,
+        .names = finish->names.data,
+        .tags = finish->tags.data,
+        .active = finish->active.data,
+    };
+    add_column(finish, ktxi_types_find(types, "Transform"), &document);
+    for (size_t i = 0; i < types->named.count; i++) {
+        if (!ktxi_type_is_transform(types->named.items[i]))
+            add_column(finish, types->named.items[i], &document);
+    }
+
+    document.heap = ktxi_heap_written(&finish->heap);
+    ktxi_document_write(&document, out);
+    ktxi_document_free(KTXI_HEAP, &document);
+}
+
+/* An asset that is referred to both ways counts as hard. */
+static void list_references(finisher *finish, ktxi_cooked_document *out)
+{
+    for (size_t i = 0; i < finish->draft->prefabs.count; i++)
+        KTXI_APPEND(&finish->lazy, finish->draft->prefabs.items[i]);
+    ktxi_numbers_make_set(&finish->hard);
+    ktxi_numbers_make_set(&finish->lazy);
+
+    out->references = finish->hard;
+    out->hard_count = (uint32_t)finish->hard.count;
+    for (size_t i = 0; i < finish->lazy.count; i++) {
+        const ktx_handle asset = finish->lazy.items[i];
+        if (out->hard_count == 0 ||
+            !bsearch(&asset, out->references.items, out->hard_count, sizeof asset, ktxi_compare_u64))
+            KTXI_APPEND(&out->references, asset);
+    }
+}
+
+static void list_forwards(const ktxi_draft *draft, ktxi_forwards *out)
+{
+    for (size_t i = 0; i < draft->forwards.count; i++)
+        KTXI_APPEND(out, draft->forwards.items[i]);
+    for (uint32_t i = 1; i < draft->entities.count; i++) {
+        if (ktxi_draft_at(draft, i)->number == 0)
+            KTXI_APPEND(out, ((ktxi_forward){ ktxi_draft_at(draft, i)->uuid, 0 }));
+    }
+}
+
+void ktxi_draft_finish(ktxi_draft *draft, ktxi_cooked_document *out)
+{
+    const ktxi_types *types = draft->parser.types;
+    finisher finish = {
+        .mover = { types, ktxi_heap_written(&draft->heap), &finish.heap, resolve_link, note_reference, check_action },
+        .draft = draft,
+        .columns = KTXI_ARENA_NEW(&draft->arena, column_bytes, types->named.count),
+    };
+    KTXI_ARRAY(ktxi_buffer *) buffers = { 0 };
+    ktxi_buffer *const entity_buffers[] = { &finish.uuids, &finish.parents, &finish.names, &finish.tags,
+                                            &finish.active };
+    for (size_t i = 0; i < KTXI_COUNT(entity_buffers); i++)
+        KTXI_APPEND(&buffers, entity_buffers[i]);
+    for (size_t i = 0; i < types->named.count; i++) {
+        KTXI_APPEND(&buffers, &finish.columns[i].owners);
+        KTXI_APPEND(&buffers, &finish.columns[i].rows);
+    }
+    for (size_t i = 0; i < buffers.count; i++)
+        buffers.items[i]->allocator = KTXI_HEAP;
+    ktxi_heap_writer_init(&finish.heap, NULL);
+
+    gather_components(&finish, ktxi_draft_at(draft, 0), 0);
+    gather_children(&finish, ktxi_draft_at(draft, 0));
+    write_document(&finish, &out->content);
+    list_references(&finish, out);
+    if (draft->source->kind == KTX_KIND_PREFAB)
+        list_forwards(draft, &out->forwards);
+    if (finish.heap.is_full || draft->heap.is_full)
+        ktxi_text_error(draft->parser.text, 0, NULL, "the lists or strings of this file pass the limit of 1 GiB");
+
+    for (size_t i = 0; i < buffers.count; i++)
+        ktxi_buffer_free(buffers.items[i]);
+    ktxi_heap_writer_free(&finish.heap);
+    KTXI_RELEASE(&buffers);
+    KTXI_RELEASE(&finish.lazy);
+    KTXI_RELEASE(&finish.ids);
+}

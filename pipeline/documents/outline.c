@@ -1,0 +1,202 @@
+/* An outline is: whether the file is a Khronos texture, its label, its own number of
+ * entities, and then the spelling of each prefab that it instances with a count. */
+#include "pipeline/documents/outline.h"
+
+#include "formats/base/hash.h"
+#include "formats/document/document.h"
+#include "pipeline/source/sniff.h"
+
+typedef struct instance_count {
+    const char *spelling;
+    uint32_t count;
+} instance_count;
+
+typedef struct survey {
+    ktxi_text text;
+    uint32_t entities;
+    KTXI_ARRAY(instance_count) instances;
+    ktxi_map by_spelling;
+} survey;
+
+static const char *string_at(survey *found, uint32_t span)
+{
+    if (ktxi_json_span_opener(&found->text.json, span) != '"')
+        return NULL;
+
+    ktxi_json *node = ktxi_json_build(&found->text.json, span, NULL);
+    const char *string = node ? ktxi_arena_string(&found->text.arena, ktxi_json_string(node)) : NULL;
+    ktxi_json_free(node);
+    return string;
+}
+
+static void count_instance(survey *found, uint32_t span)
+{
+    const ktxi_json_span *place = &found->text.json.spans.items[span];
+    const uint64_t key = ktxi_hash(found->text.json.text.data + place->begin, place->end - place->begin);
+    if (!ktxi_map_get(&found->by_spelling, key)) {
+        const char *spelling = string_at(found, span);
+        KTXI_APPEND(&found->instances, ((instance_count){ spelling ? spelling : "", 0 }));
+        (void)ktxi_map_put(&found->by_spelling, key, found->instances.count);
+    }
+    found->instances.items[ktxi_map_get(&found->by_spelling, key) - 1].count++;
+}
+
+/* An instance's root is counted with its prefab. */
+static void survey_entity(survey *found, uint32_t entity, bool is_new)
+{
+    const ktxi_json_text *json = &found->text.json;
+    KTXI_JSON_EACH_SPAN (member, json, entity) {
+        const bool has_entities =
+            ktxi_json_span_has_key(json, member, "children") || ktxi_json_span_has_key(json, member, "entities");
+        if (has_entities || ktxi_json_span_has_key(json, member, "overrides")) {
+            KTXI_JSON_EACH_SPAN (child, json, member)
+                survey_entity(found, child, has_entities);
+        } else if (ktxi_json_span_has_key(json, member, "prefab")) {
+            count_instance(found, member);
+            is_new = false;
+        }
+    }
+    found->entities += is_new;
+}
+
+static const char *find_label(survey *found, ktx_kind kind)
+{
+    KTXI_JSON_EACH_SPAN (member, &found->text.json, 0) {
+        if (kind != KTX_KIND_PREFAB &&
+            ktxi_json_span_has_key(&found->text.json, member, kind == KTX_KIND_SCENE ? "name" : "type"))
+            return string_at(found, member);
+    }
+    return NULL;
+}
+
+void ktxi_outline_make(ktx_kind kind, ktxi_bytes file, ktxi_buffer *outline)
+{
+    ktxi_diagnostics ignored = KTXI_NO_DIAGNOSTICS;
+    survey found = { .by_spelling = KTXI_ON_HEAP };
+    ktxi_text_open(&found.text, "", file, &ignored);
+
+    const char *label = NULL;
+    if (ktxi_json_scan(KTXI_HEAP, found.text.json.text, &found.text.json) == KTX_OK) {
+        label = find_label(&found, kind);
+        survey_entity(&found, 0, kind == KTX_KIND_PREFAB);
+    }
+
+    ktxi_write_u8(outline, kind == KTX_KIND_SCENE && ktxi_is_khronos_texture(file));
+    ktxi_write_string(outline, label ? label : "");
+    ktxi_write_u32(outline, found.entities);
+    for (size_t i = 0; i < found.instances.count; i++) {
+        ktxi_write_string(outline, found.instances.items[i].spelling);
+        ktxi_write_u32(outline, found.instances.items[i].count);
+    }
+
+    KTXI_RELEASE(&found.instances);
+    ktxi_map_free(&found.by_spelling);
+    ktxi_text_close(&found.text);
+}
+
+void ktxi_outline_apply(ktxi_source *source, ktxi_arena *arena)
+{
+    ktxi_reader reader = { .bytes = source->outline };
+    if (ktxi_read_u8(&reader))
+        source->kind = KTX_KIND_FILE;
+
+    source->label = ktxi_read_string(&reader);
+    if (source->kind == KTX_KIND_SCENE && source->label[0] == '\0') {
+        const char *name = ktxi_path_name(source->path);
+        source->label = ktxi_arena_text(arena, name, (size_t)(strrchr(name, '.') - name));
+    }
+}
+
+typedef struct extent {
+    uint64_t entities;
+    uint32_t height; /* Of the longest chain of prefabs from here; 0 while it is being measured. */
+} extent;
+
+typedef struct measurer {
+    ktxi_nesting *nesting;
+    const ktxi_catalog *catalog;
+    ktxi_map extents;
+    KTXI_ARRAY(const ktxi_source *) chain;
+} measurer;
+
+static const char *describe_loop(measurer *measure, const ktxi_source *prefab)
+{
+    const char *text = prefab->path;
+    for (size_t i = measure->chain.count; i-- > 0;) {
+        text = ktxi_arena_format(&measure->nesting->arena, "%s -> %s", measure->chain.items[i]->path, text);
+        if (measure->chain.items[i] == prefab)
+            break;
+    }
+    return ktxi_arena_format(&measure->nesting->arena, "prefabs contain each other in a loop: %s", text);
+}
+
+static const extent *extent_of(measurer *measure, const ktxi_source *source);
+
+static void add_instances(measurer *measure, const ktxi_source *source, const ktxi_source *prefab, uint64_t count,
+                          extent *total)
+{
+    const extent *inner = measure->chain.count <= KTXI_NESTING_LIMIT ? extent_of(measure, prefab) : NULL;
+    if (inner && inner->height > 0 && inner->height <= KTXI_NESTING_LIMIT) {
+        total->entities = KTXI_MIN(total->entities + count * inner->entities, KTXI_ENTITY_LIMIT + 1);
+        total->height = KTXI_MAX(total->height, inner->height + 1);
+        return;
+    }
+
+    const char *fault =
+        inner && inner->height == 0 ? describe_loop(measure, prefab) : "prefabs nest more than 256 deep";
+    (void)ktxi_map_put_pointer(&measure->nesting->faults, ktxi_hash_pair(source->handle, prefab->handle), fault);
+}
+
+static const extent *extent_of(measurer *measure, const ktxi_source *source)
+{
+    extent *result = ktxi_map_get_pointer(&measure->extents, source->handle);
+    if (result)
+        return result;
+    result = KTXI_ARENA_NEW(&measure->nesting->arena, extent, 1);
+    (void)ktxi_map_put_pointer(&measure->extents, source->handle, result);
+    KTXI_APPEND(&measure->chain, source);
+
+    ktxi_reader reader = { .bytes = source->outline };
+    (void)ktxi_read_u8(&reader);
+    (void)ktxi_read_string(&reader);
+    extent total = { ktxi_read_u32(&reader), 1 };
+    while (ktxi_reader_remaining(&reader) > 0 && !reader.failed) {
+        const ktxi_source *prefab = ktxi_catalog_resolve(measure->catalog, ktxi_read_string(&reader), NULL);
+        const uint64_t count = ktxi_read_u32(&reader);
+        if (prefab && prefab->kind == KTX_KIND_PREFAB)
+            add_instances(measure, source, prefab, count, &total);
+    }
+
+    measure->chain.count--;
+    *result = total;
+    return result;
+}
+
+bool ktxi_nesting_check(ktxi_nesting *nesting, const ktxi_catalog *catalog, ktxi_diagnostics *diagnostics)
+{
+    *nesting = (ktxi_nesting){ KTXI_ON_HEAP, KTXI_ON_HEAP };
+    measurer measure = { .nesting = nesting, .catalog = catalog, .extents = KTXI_ON_HEAP };
+    bool all_fit = true;
+    for (size_t i = 0; i < catalog->assets.count; i++) {
+        const ktxi_source *source = catalog->assets.items[i];
+        if (source->outline.size == 0 || extent_of(&measure, source)->entities <= KTXI_ENTITY_LIMIT)
+            continue;
+        all_fit = false;
+        ktxi_report(diagnostics, KTXI_ERROR, ktxi_join_path(&nesting->arena, catalog->root, source->disk_path),
+                    "with its prefabs expanded, this has more than the limit of 16 million entities");
+    }
+    ktxi_map_free(&measure.extents);
+    KTXI_RELEASE(&measure.chain);
+    return all_fit;
+}
+
+const char *ktxi_nesting_fault(const ktxi_nesting *nesting, const ktxi_source *document, const ktxi_source *prefab)
+{
+    return ktxi_map_get_pointer(&nesting->faults, ktxi_hash_pair(document->handle, prefab->handle));
+}
+
+void ktxi_nesting_free(ktxi_nesting *nesting)
+{
+    ktxi_arena_free(&nesting->arena);
+    ktxi_map_free(&nesting->faults);
+}

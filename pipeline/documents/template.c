@@ -1,0 +1,151 @@
+#include "pipeline/documents/template.h"
+
+#include "pipeline/documents/uuid.h"
+
+static bool cook_template(ktxi_document_cooker *cooker, const ktxi_source *source, ktxi_template *prefab)
+{
+    ktxi_buffer file = KTXI_ON_HEAP;
+    ktxi_diagnostics ignored = KTXI_NO_DIAGNOSTICS;
+    const bool is_cooked = ktxi_source_load(cooker->catalog->root, source, &file, NULL, NULL) == KTX_OK &&
+                           ktxi_document_cook(cooker, source, ktxi_buffer_bytes(&file), &prefab->cooked, &ignored);
+    ktxi_diagnostics_free(&ignored);
+    ktxi_buffer_free(&file);
+    return is_cooked;
+}
+
+static const ktxi_template *template_of(ktxi_document_cooker *cooker, const ktxi_source *source)
+{
+    ktxi_template *prefab = ktxi_map_get_pointer(&cooker->templates, source->handle);
+    if (prefab)
+        return prefab;
+
+    prefab = KTXI_HEAP_NEW(ktxi_template, 1);
+    prefab->is_usable = cook_template(cooker, source, prefab) &&
+                        ktxi_document_read(KTXI_HEAP, ktxi_buffer_bytes(&prefab->cooked.content), KTX_KIND_PREFAB,
+                                           &cooker->types->types, &prefab->document, NULL) == KTX_OK;
+    (void)ktxi_map_put_pointer(&cooker->templates, source->handle, prefab);
+    return prefab;
+}
+
+static const ktxi_template *find_usable(ktxi_draft *draft, const ktxi_json *node)
+{
+    ktxi_text *text = draft->parser.text;
+    const char *spelling = ktxi_text_string(text, node);
+    const ktxi_source *source =
+        spelling ? ktxi_catalog_refer(draft->cooker->catalog, text, ktxi_at(text, node), spelling, KTX_KIND_PREFAB)
+                 : NULL;
+    if (!source)
+        return NULL;
+
+    const char *fault = ktxi_nesting_fault(draft->cooker->nesting, draft->source, source);
+    if (fault) {
+        ktxi_text_error(text, ktxi_at(text, node), NULL, "%s", fault);
+        return NULL;
+    }
+
+    const ktxi_template *prefab = template_of(draft->cooker, source);
+    if (!prefab->is_usable)
+        return NULL;
+
+    const size_t noted = draft->parser.inputs->bytes.size;
+    ktxi_inputs_note(draft->parser.inputs, KTXI_INPUT_CONTENT, spelling);
+    if (draft->parser.inputs->bytes.size > noted) {
+        ktxi_inputs_include(draft->parser.inputs, ktxi_buffer_bytes(&prefab->cooked.inputs.bytes));
+        KTXI_APPEND(&draft->prefabs, source->handle);
+    }
+    return prefab;
+}
+
+const ktxi_template *ktxi_find_template(ktxi_draft *draft, const ktxi_json *node)
+{
+    const ktxi_template *prefab = find_usable(draft, node);
+    draft->is_incomplete |= !prefab;
+    return prefab;
+}
+
+const char *ktxi_template_root_name(const ktxi_template *prefab)
+{
+    return ktxi_heap_string(&prefab->document.heap, ktxi_u32_at(prefab->document.names, 0));
+}
+
+/* A variant keeps its base's UUIDs, so that the same ids reach its entities in the one and in the other. */
+uint64_t ktxi_instance_uuid(const ktxi_draft *draft, uint64_t uuid, uint64_t inner)
+{
+    return uuid == draft->variant_uuid ? inner : ktxi_uuid_within(uuid, inner);
+}
+
+typedef struct instance {
+    ktxi_mover mover;
+    ktxi_draft *draft;
+    uint32_t root;
+} instance;
+
+static uint64_t link_within(ktxi_mover *mover, uint64_t number, const ktxi_field *field)
+{
+    (void)field;
+    const instance *copy = (const instance *)mover;
+    const ktxi_draft_entity *target = ktxi_draft_at(copy->draft, copy->root + (uint32_t)number - 1);
+    return ktxi_draft_add_link(copy->draft, (ktxi_link){ target->uuid, target->offset, true });
+}
+
+static void copy_entities(ktxi_draft *draft, const ktxi_document *from, uint64_t uuid, uint32_t parent, uint32_t offset)
+{
+    const uint32_t root = (uint32_t)draft->entities.count;
+    for (uint32_t i = 0; i < from->entity_count; i++) {
+        const uint64_t own_uuid = i == 0 ? uuid : ktxi_instance_uuid(draft, uuid, ktxi_document_uuid(from, i));
+        const uint32_t own_parent = i == 0 ? parent : root + ktxi_u32_at(from->parents, i) - 1;
+        ktxi_draft_entity *entity = ktxi_draft_at(draft, ktxi_draft_add_entity(draft, own_uuid, own_parent, offset));
+        entity->name = ktxi_heap_add_string(&draft->heap, ktxi_heap_string(&from->heap, ktxi_u32_at(from->names, i)));
+        entity->tag = ktxi_heap_add_string(&draft->heap, ktxi_heap_string(&from->heap, ktxi_u32_at(from->tags, i)));
+        entity->is_active = from->active[i];
+    }
+}
+
+static void copy_forwards(ktxi_draft *draft, const ktxi_template *prefab, uint64_t uuid)
+{
+    const uint64_t root = ktxi_document_uuid(&prefab->document, 0);
+    ktxi_draft_add_forward(draft, ktxi_instance_uuid(draft, uuid, root), uuid);
+    for (size_t i = 0; i < prefab->cooked.forwards.count; i++) {
+        const ktxi_forward forward = prefab->cooked.forwards.items[i];
+        const uint64_t to = forward.to == 0      ? 0
+                            : forward.to == root ? uuid
+                                                 : ktxi_instance_uuid(draft, uuid, forward.to);
+        ktxi_draft_add_forward(draft, ktxi_instance_uuid(draft, uuid, forward.from), to);
+    }
+}
+
+uint32_t ktxi_instantiate(ktxi_draft *draft, const ktxi_template *prefab, uint64_t uuid, uint32_t parent,
+                          uint32_t offset)
+{
+    const ktxi_document *from = &prefab->document;
+    instance copy = {
+        .mover = { .types = draft->parser.types, .from = from->heap, .to = &draft->heap, .entity = link_within },
+        .draft = draft,
+        .root = (uint32_t)draft->entities.count,
+    };
+    copy_entities(draft, from, uuid, parent, offset);
+    copy_forwards(draft, prefab, uuid);
+
+    for (size_t i = 0; i < from->columns.count; i++) {
+        const ktxi_column *column = &from->columns.items[i];
+        for (uint32_t row = 0; row < column->count; row++) {
+            const uint32_t owner = copy.root + ktxi_u32_at(column->owners, row);
+            ktxi_move_row(&copy.mover, column->type,
+                          ktxi_draft_add_component(draft, owner, column->type, ktxi_column_row(column, row))->row);
+        }
+    }
+    return copy.root;
+}
+
+void ktxi_templates_free(ktxi_document_cooker *cooker)
+{
+    for (size_t i = 0; i < cooker->templates.capacity; i++) {
+        ktxi_template *prefab = ktxi_map_pointer_at(&cooker->templates, i);
+        if (!prefab)
+            continue;
+        ktxi_document_free(KTXI_HEAP, &prefab->document);
+        ktxi_cooked_document_free(&prefab->cooked);
+        ktxi_free(KTXI_HEAP, prefab);
+    }
+    ktxi_map_free(&cooker->templates);
+}

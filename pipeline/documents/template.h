@@ -1,0 +1,27 @@
+/* Prefab instances. An instance is copied from the cooked prefab, so nesting costs no more than the result's size. */
+#ifndef KTX_PIPELINE_DOCUMENTS_TEMPLATE_H
+#define KTX_PIPELINE_DOCUMENTS_TEMPLATE_H
+
+#include "pipeline/documents/cook.h"
+
+typedef struct ktxi_template {
+    ktxi_cooked_document cooked;
+    ktxi_document document;
+    bool is_usable;
+} ktxi_template;
+
+/* The prefab that a "prefab" key names; NULL, with the draft marked incomplete, where it cannot be used. */
+const ktxi_template *ktxi_find_template(ktxi_draft *draft, const ktxi_json *node);
+
+const char *ktxi_template_root_name(const ktxi_template *prefab);
+
+/* What an entity of the prefab is called in the draft, under the instance `uuid`. */
+uint64_t ktxi_instance_uuid(const ktxi_draft *draft, uint64_t uuid, uint64_t inner);
+
+/* Adds an instance, and returns its root. */
+uint32_t ktxi_instantiate(ktxi_draft *draft, const ktxi_template *prefab, uint64_t uuid, uint32_t parent,
+                          uint32_t offset);
+
+void ktxi_templates_free(ktxi_document_cooker *cooker);
+
+#endif

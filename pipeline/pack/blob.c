@@ -1,0 +1,114 @@
+#include "pipeline/pack/blob.h"
+
+enum {
+    /* Files are read in ranges, so their blocks are smaller; everything else is loaded whole. */
+    FILE_BLOCK_SHIFT = 17,
+    SAMPLE_STRIPS = 2,
+    STRIP_SIZE = 8 * 1024
+};
+
+ktxi_blob_encoder ktxi_blob_encoder_of(ktxi_block_encoder *encoders, ktx_kind kind, ktxi_codec codec, int32_t level)
+{
+    return (ktxi_blob_encoder){
+        .encoders = encoders,
+        .packing = { .codec = codec, .level = level },
+        .shape = { .codec = (uint8_t)codec,
+                   .block_shift = kind == KTX_KIND_FILE ? FILE_BLOCK_SHIFT : KTXI_LARGEST_BLOCK_SHIFT },
+    };
+}
+
+/* Compresses a few strips of the image. The first row of each has no row above it, so a strip has several. */
+static size_t sample_size(ktxi_blob_encoder *blob, ktxi_worker worker, ktxi_packing packing, ktxi_bytes pixels,
+                          size_t row_size)
+{
+    const size_t rows = pixels.size / row_size;
+    const size_t part_size = KTXI_MIN(row_size, STRIP_SIZE / 8);
+    const size_t strip_rows = KTXI_MIN(rows, STRIP_SIZE / part_size);
+    const size_t strips = rows >= 8 * strip_rows ? SAMPLE_STRIPS : 1;
+    packing.planes_width = packing.planes_width > 0 ? (uint32_t)(part_size / KTXI_PIXEL_SIZE) : 0;
+    packing.level = 1;
+
+    size_t total = 0;
+    for (size_t i = 1; i <= strips; i++) {
+        uint8_t strip[STRIP_SIZE];
+        uint8_t packed[STRIP_SIZE];
+        const size_t left = (row_size - part_size) / KTXI_PIXEL_SIZE * i / (strips + 1) * KTXI_PIXEL_SIZE;
+        const size_t top = (rows - strip_rows) * i / (strips + 1);
+        for (size_t row = 0; row < strip_rows; row++)
+            memcpy(strip + row * part_size, pixels.data + (top + row) * row_size + left, part_size);
+        total += ktxi_block_encode(&blob->encoders[worker.index], &packing,
+                                   (ktxi_bytes){ strip, strip_rows * part_size }, packed);
+    }
+    return total;
+}
+
+void ktxi_blob_choose_filter(ktxi_blob_encoder *blob, ktxi_worker worker, ktxi_bytes pixels, size_t row_size)
+{
+    if (blob->packing.codec == KTXI_CODEC_NONE)
+        return;
+
+    ktxi_packing flat = blob->packing;
+    ktxi_packing planes = blob->packing;
+    flat.try_palette = true;
+    planes.planes_width = (uint32_t)(row_size / KTXI_PIXEL_SIZE);
+    const bool planes_win =
+        sample_size(blob, worker, planes, pixels, row_size) < sample_size(blob, worker, flat, pixels, row_size);
+    blob->packing = planes_win ? planes : flat;
+}
+
+typedef struct piece {
+    const ktxi_blob_encoder *blob;
+    ktxi_bytes content;
+    uint8_t *out;
+    ktxi_pak_block *rows;
+} piece;
+
+/* Each block goes where its content would, and its row holds its size, until the blocks are moved together. */
+static void encode_block(void *context, size_t index, ktxi_worker worker)
+{
+    const piece *work = context;
+    const size_t block_size = (size_t)1 << work->blob->shape.block_shift;
+    const size_t start = index * block_size;
+    const ktxi_bytes content = { work->content.data + start, KTXI_MIN(work->content.size - start, block_size) };
+    const size_t size =
+        ktxi_block_encode(&work->blob->encoders[worker.index], &work->blob->packing, content, work->out + start);
+    if (size == 0)
+        ktxi_out_of_memory();
+    work->rows[index] = (ktxi_pak_block){ size, ktxi_hash(work->out + start, size) };
+}
+
+void ktxi_blob_add(ktxi_blob_encoder *blob, ktxi_worker worker, ktxi_bytes content, ktxi_buffer *out)
+{
+    const size_t count = (size_t)ktxi_block_count(content.size, blob->shape.block_shift);
+    if (count == 0)
+        return;
+
+    (void)KTXI_RESERVE(KTXI_HEAP, &blob->table, blob->table.count + count);
+    (void)ktxi_buffer_reserve(out, content.size + count * sizeof(ktxi_pak_block));
+    piece work = { blob, content, out->data + out->size, blob->table.items + blob->table.count };
+    ktxi_parallel(worker, count, encode_block, &work);
+
+    for (size_t i = 0; i < count; i++) {
+        const size_t size = (size_t)work.rows[i].end;
+        memmove(out->data + out->size, work.out + (i << blob->shape.block_shift), size);
+        out->size += size;
+        blob->shape.stored += size;
+        work.rows[i].end = blob->shape.stored;
+    }
+    blob->table.count += count;
+    blob->shape.size += content.size;
+}
+
+ktxi_blob_shape ktxi_blob_finish(ktxi_blob_encoder *blob, uint64_t content_hash, ktxi_buffer *out)
+{
+    for (size_t i = 0; i < blob->table.count; i++)
+        blob->table.items[i].check = ktxi_block_check(blob->table.items[i].check, content_hash, i);
+    ktxi_write(out, blob->table.items, blob->table.count * sizeof(ktxi_pak_block));
+
+    if (blob->shape.stored == blob->shape.size)
+        blob->shape.codec = KTXI_CODEC_NONE;
+    blob->shape.stored += blob->table.count * sizeof(ktxi_pak_block);
+    blob->shape.content_hash = content_hash;
+    KTXI_RELEASE(&blob->table);
+    return blob->shape;
+}

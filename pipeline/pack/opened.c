@@ -1,0 +1,113 @@
+#include "pipeline/pack/opened.h"
+
+#include "formats/base/text.h"
+#include "formats/types/table.h"
+#include "pipeline/base/suggest.h"
+
+enum {
+    PIECE_SIZE = 1 << 20,
+    HANDLE_DIGITS = 16
+};
+
+ktx_status ktxi_opened_pak_open(ktxi_opened_pak *opened, const char *path, uint32_t flags, ktxi_error *error)
+{
+    *opened = (ktxi_opened_pak){ .path = path };
+    ktxi_types_init(&opened->types, KTXI_HEAP);
+    (void)ktx_runtime_create(&(ktx_runtime_desc){ .allocator = KTXI_HEAP }, &opened->rt);
+
+    /* Plain reads keep memory bounded, and a pak that is cut meanwhile gives an error and not a crash. */
+    KTXI_TRY(ktxi_pak_open_path(KTXI_HEAP, path, flags | KTX_MOUNT_NO_MAPPING, &opened->pak, error));
+    (void)ktxi_runtime_mount(opened->rt, opened->pak, 0, NULL);
+    opened->index = &opened->pak->index;
+
+    for (uint32_t i = 0; i < opened->index->entry_count; i++) {
+        ktxi_pak_entry entry;
+        if (!ktxi_index_entry(opened->index, i, &entry))
+            return ktxi_fail(error, KTX_ERR_CORRUPT, "entry %u of the index is malformed", (unsigned)i);
+    }
+    return ktxi_types_read(&opened->types, opened->index->sections[KTXI_SECTION_TYPES], error);
+}
+
+void ktxi_opened_pak_close(ktxi_opened_pak *opened)
+{
+    ktx_runtime_destroy(opened->rt);
+    ktxi_types_free(&opened->types);
+}
+
+ktxi_location ktxi_opened_asset(const ktxi_opened_pak *opened, uint32_t number)
+{
+    ktxi_location asset = { .pak = opened->pak };
+    (void)ktxi_index_entry(opened->index, number, &asset.entry);
+    return asset;
+}
+
+static ktx_handle parse_handle(const char *text)
+{
+    ktx_handle handle = 0;
+    for (size_t i = 0; i < HANDLE_DIGITS; i++) {
+        if (ktxi_hex_value(text[i]) < 0)
+            return 0;
+        handle = handle << 4 | (uint64_t)ktxi_hex_value(text[i]);
+    }
+    return text[HANDLE_DIGITS] == '\0' ? handle : 0;
+}
+
+ktx_status ktxi_opened_find(const ktxi_opened_pak *opened, const char *spelling, ktxi_location *asset,
+                            ktxi_error *error)
+{
+    ktx_handle handle;
+    const ktx_status status = ktxi_runtime_resolve(opened->rt, spelling, &handle, error);
+    if (ktxi_runtime_locate(opened->rt, status == KTX_OK ? handle : parse_handle(spelling), asset) == KTX_OK) {
+        ktxi_runtime_release(opened->rt, asset->pak);
+        return KTX_OK;
+    }
+    if (status == KTX_OK)
+        return ktxi_fail(error, KTX_ERR_CORRUPT, "the index is malformed");
+
+    ktxi_suggestion suggestion = { .wanted = spelling };
+    for (uint32_t i = 0; status == KTX_ERR_NOT_FOUND && i < opened->index->entry_count; i++)
+        ktxi_suggest_path(&suggestion, ktxi_index_string(opened->index, ktxi_opened_asset(opened, i).entry.path));
+    if (suggestion.best)
+        ktxi_error_append(error, "; did you mean \"%s\"?", suggestion.best);
+    return status;
+}
+
+ktx_status ktxi_opened_stream(const ktxi_opened_pak *opened, const ktxi_location *asset, ktxi_consume consume,
+                              void *context, ktxi_error *error)
+{
+    const uint64_t size = asset->entry.size;
+    uint8_t *piece = ktxi_alloc(KTXI_HEAP, (size_t)KTXI_MIN(size, PIECE_SIZE));
+    ktx_status status = KTX_OK;
+    for (uint64_t at = 0; status == KTX_OK && at < size; at += PIECE_SIZE) {
+        const size_t part = (size_t)KTXI_MIN(size - at, PIECE_SIZE);
+        status = ktxi_runtime_read(opened->rt, asset, at, piece, part);
+        if (status == KTX_OK)
+            status = consume(context, (ktxi_bytes){ piece, part }, error);
+        else
+            ktxi_error_set(error, "%s", status == KTX_ERR_CORRUPT ? "a block is damaged" : ktx_status_name(status));
+    }
+    ktxi_free(KTXI_HEAP, piece);
+    return status;
+}
+
+static ktx_status append(void *buffer, ktxi_bytes bytes, ktxi_error *error)
+{
+    (void)error;
+    ktxi_write(buffer, bytes.data, bytes.size);
+    return KTX_OK;
+}
+
+ktx_status ktxi_opened_load(const ktxi_opened_pak *opened, const ktxi_location *asset, ktxi_buffer *out,
+                            ktxi_error *error)
+{
+    return ktxi_opened_stream(opened, asset, append, out, error);
+}
+
+ktx_status ktxi_opened_document(const ktxi_opened_pak *opened, const ktxi_location *asset, ktxi_buffer *storage,
+                                ktxi_document *document, ktxi_error *error)
+{
+    *document = (ktxi_document){ 0 };
+    KTXI_TRY(ktxi_opened_load(opened, asset, storage, error));
+    return ktxi_document_read(KTXI_HEAP, ktxi_buffer_bytes(storage), asset->entry.kind, &opened->types, document,
+                              error);
+}

@@ -1,0 +1,42 @@
+/* A pak opened by a tool: mounted in a runtime of its own, so that names resolve just as they do in a game. */
+#ifndef KTX_PIPELINE_PACK_OPENED_H
+#define KTX_PIPELINE_PACK_OPENED_H
+
+#include "formats/document/document.h"
+#include "pipeline/base/heap.h"
+#include "runtime/pak/runtime.h"
+
+typedef struct ktxi_opened_pak {
+    const char *path;
+    ktx_runtime *rt;
+    ktxi_pak *pak;
+    const ktxi_index *index;
+    ktxi_types types;
+} ktxi_opened_pak;
+
+/* `flags` are those of ktxi_pak_open. Checks every entry. The pak is to be closed whatever the status. */
+ktx_status ktxi_opened_pak_open(ktxi_opened_pak *opened, const char *path, uint32_t flags, ktxi_error *error);
+void ktxi_opened_pak_close(ktxi_opened_pak *opened);
+
+ktxi_location ktxi_opened_asset(const ktxi_opened_pak *opened, uint32_t number);
+
+/* Takes whatever the runtime resolves, or a handle in hexadecimal. A failure suggests the nearest path. */
+ktx_status ktxi_opened_find(const ktxi_opened_pak *opened, const char *spelling, ktxi_location *asset,
+                            ktxi_error *error);
+
+/* Receives bytes in order, and returns a failure to stop. */
+typedef ktx_status (*ktxi_consume)(void *context, ktxi_bytes bytes, ktxi_error *error);
+
+/* Gives an asset's content a piece at a time. */
+ktx_status ktxi_opened_stream(const ktxi_opened_pak *opened, const ktxi_location *asset, ktxi_consume consume,
+                              void *context, ktxi_error *error);
+
+/* Appends the whole content to `out`. */
+ktx_status ktxi_opened_load(const ktxi_opened_pak *opened, const ktxi_location *asset, ktxi_buffer *out,
+                            ktxi_error *error);
+
+/* The document points into `storage`. Both are to be freed whatever the status. */
+ktx_status ktxi_opened_document(const ktxi_opened_pak *opened, const ktxi_location *asset, ktxi_buffer *storage,
+                                ktxi_document *document, ktxi_error *error);
+
+#endif

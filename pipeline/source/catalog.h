@@ -1,0 +1,41 @@
+/* Every name that a reference can use: the assets, their aliases, and the scenes. */
+#ifndef KTX_PIPELINE_SOURCE_CATALOG_H
+#define KTX_PIPELINE_SOURCE_CATALOG_H
+
+#include "formats/pak/manifest.h"
+#include "formats/path/path.h"
+#include "pipeline/source/project.h"
+#include "pipeline/source/source.h"
+
+typedef struct ktxi_catalog {
+    ktxi_namespace names;
+    const char *root;
+    ktxi_arena arena;
+    ktxi_map by_handle; /* To sources, by their own handles and by their aliases. */
+    KTXI_ARRAY(const ktxi_source *) assets;
+    KTXI_ARRAY(const ktxi_source *) scenes;
+    KTXI_ARRAY(ktxi_manifest_alias) aliases;
+    ktxi_numbers build_list;
+} ktxi_catalog;
+
+void ktxi_catalog_init(ktxi_catalog *catalog, const char *root);
+void ktxi_catalog_free(ktxi_catalog *catalog);
+
+/* Adds the assets among `sources`, which must stay in place, and reports those whose handles collide. An asset of a
+ * base pak gives way to one that is already there. */
+void ktxi_catalog_add(ktxi_catalog *catalog, const ktxi_sources *sources, ktxi_diagnostics *diagnostics);
+
+/* Adds the project's redirects and its build list, and checks them. */
+void ktxi_catalog_apply_project(ktxi_catalog *catalog, ktxi_project *project);
+
+const ktxi_source *ktxi_catalog_get(const ktxi_catalog *catalog, ktx_handle handle);
+
+/* NULL, with the reason, for a spelling that names no one asset. */
+const ktxi_source *ktxi_catalog_resolve(const ktxi_catalog *catalog, const char *spelling, ktxi_error *error);
+
+/* Resolves a spelling in a text, and reports one that is missing, of the wrong kind, or in another case.
+ * A `kind` of none accepts any. */
+const ktxi_source *ktxi_catalog_refer(const ktxi_catalog *catalog, ktxi_text *text, uint32_t offset,
+                                      const char *spelling, ktx_kind kind);
+
+#endif

@@ -1,0 +1,61 @@
+#include "pipeline/source/inputs.h"
+
+#include "formats/base/hash.h"
+
+static uint64_t answer_for(const ktxi_catalog *catalog, uint8_t kind, const char *spelling)
+{
+    const ktxi_source *asset = ktxi_catalog_resolve(catalog, spelling, NULL);
+    if (!asset)
+        return 0;
+
+    const uint64_t parts[] = {
+        ktxi_hash_string(asset->path),
+        asset->kind,
+        asset->kind == KTX_KIND_DATA ? ktxi_hash_string(asset->label) : 0,
+        kind == KTXI_INPUT_CONTENT ? asset->digest.low : 0,
+    };
+    return ktxi_hash(parts, sizeof parts);
+}
+
+static void add(ktxi_inputs *inputs, uint8_t kind, const char *spelling)
+{
+    const uint64_t key = ktxi_hash_string(spelling) + kind;
+    if (ktxi_map_get(&inputs->seen, key))
+        return;
+
+    (void)ktxi_map_put(&inputs->seen, key, true);
+    ktxi_write_u8(&inputs->bytes, kind);
+    ktxi_write_string(&inputs->bytes, spelling);
+    ktxi_write_u64(&inputs->bytes, answer_for(inputs->catalog, kind, spelling));
+}
+
+void ktxi_inputs_note(ktxi_inputs *inputs, ktxi_input_kind kind, const char *spelling)
+{
+    add(inputs, (uint8_t)kind, spelling);
+}
+
+void ktxi_inputs_include(ktxi_inputs *inputs, ktxi_bytes others)
+{
+    for (ktxi_reader reader = { .bytes = others }; ktxi_reader_remaining(&reader) > 0 && !reader.failed;) {
+        const uint8_t kind = ktxi_read_u8(&reader);
+        add(inputs, kind, ktxi_read_string(&reader));
+        (void)ktxi_read_u64(&reader);
+    }
+}
+
+const char *ktxi_inputs_find_change(const ktxi_catalog *catalog, ktxi_bytes inputs)
+{
+    for (ktxi_reader reader = { .bytes = inputs }; ktxi_reader_remaining(&reader) > 0;) {
+        const uint8_t kind = ktxi_read_u8(&reader);
+        const char *spelling = ktxi_read_string(&reader);
+        if (ktxi_read_u64(&reader) != answer_for(catalog, kind, spelling) || reader.failed)
+            return spelling;
+    }
+    return NULL;
+}
+
+void ktxi_inputs_free(ktxi_inputs *inputs)
+{
+    ktxi_buffer_free(&inputs->bytes);
+    ktxi_map_free(&inputs->seen);
+}

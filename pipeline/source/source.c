@@ -1,0 +1,84 @@
+#include "pipeline/source/source.h"
+
+#include "formats/base/text.h"
+#include "formats/path/path.h"
+
+enum {
+    HASH_CHUNK = 1 << 20
+};
+
+static const struct {
+    const char *extension;
+    ktxi_use use;
+    ktx_kind kind;
+} extensions[] = {
+    { ".png", KTXI_USE_ASSET, KTX_KIND_TEXTURE },   { ".jpg", KTXI_USE_ASSET, KTX_KIND_TEXTURE },
+    { ".jpeg", KTXI_USE_ASSET, KTX_KIND_TEXTURE },  { ".tga", KTXI_USE_ASSET, KTX_KIND_TEXTURE },
+    { ".bmp", KTXI_USE_ASSET, KTX_KIND_TEXTURE },   { ".hdr", KTXI_USE_ASSET, KTX_KIND_TEXTURE },
+    { ".psd", KTXI_USE_ASSET, KTX_KIND_TEXTURE },   { ".ktx", KTXI_USE_ASSET, KTX_KIND_SCENE },
+    { ".prefab", KTXI_USE_ASSET, KTX_KIND_PREFAB }, { ".ktxasset", KTXI_USE_ASSET, KTX_KIND_DATA },
+    { ".ktxtypes", KTXI_USE_TYPES, KTX_KIND_NONE },
+};
+
+void ktxi_source_classify(ktxi_source *source)
+{
+    source->use = KTXI_USE_ASSET;
+    source->kind = KTX_KIND_FILE;
+    const char *extension = source->settings.raw ? NULL : strrchr(ktxi_path_name(source->path), '.');
+    for (size_t i = 0; extension && i < KTXI_COUNT(extensions); i++) {
+        if (ktxi_same_letters(extension, extensions[i].extension)) {
+            source->use = extensions[i].use;
+            source->kind = extensions[i].kind;
+        }
+    }
+}
+
+ktx_status ktxi_source_open(const char *root, const ktxi_source *source, ktxi_file *file, uint64_t *size,
+                            ktxi_error *error)
+{
+    ktxi_arena arena = KTXI_ON_HEAP;
+    ktxi_file_info info = { 0 };
+    const ktx_status status = ktxi_file_open(ktxi_join_path(&arena, root, source->disk_path), file, &info, error);
+    ktxi_arena_free(&arena);
+    *size = info.stamp.size;
+    return status;
+}
+
+ktx_status ktxi_source_load(const char *root, const ktxi_source *source, ktxi_buffer *out, ktxi_digest *digest,
+                            ktxi_error *error)
+{
+    ktxi_arena arena = KTXI_ON_HEAP;
+    const ktx_status status = ktxi_file_load(ktxi_join_path(&arena, root, source->disk_path), out, error);
+    ktxi_arena_free(&arena);
+    KTXI_TRY(status);
+
+    const ktxi_digest found = ktxi_digest_of(out->data, out->size);
+    if (source->has_digest && !ktxi_digest_equal(found, source->digest))
+        return ktxi_fail(error, KTX_ERR_IO, KTXI_CHANGED_MEANWHILE);
+    if (digest)
+        *digest = found;
+    return KTX_OK;
+}
+
+ktx_status ktxi_source_hash(const char *root, ktxi_source *source, ktxi_error *error)
+{
+    ktxi_file file = { 0 };
+    uint64_t size;
+    KTXI_TRY(ktxi_source_open(root, source, &file, &size, error));
+
+    ktxi_hasher hasher;
+    ktxi_hasher_begin(&hasher);
+    uint8_t *chunk = ktxi_alloc(KTXI_HEAP, (size_t)KTXI_MIN(size, HASH_CHUNK));
+    ktx_status status = KTX_OK;
+    for (uint64_t at = 0; status == KTX_OK && at < size; at += HASH_CHUNK) {
+        const size_t part = (size_t)KTXI_MIN(size - at, HASH_CHUNK);
+        status = ktxi_file_read(file, at, chunk, part, error);
+        ktxi_hasher_add(&hasher, chunk, part);
+    }
+    ktxi_free(KTXI_HEAP, chunk);
+    ktxi_file_close(&file);
+
+    source->digest = ktxi_hasher_digest(&hasher);
+    source->has_digest = status == KTX_OK;
+    return status;
+}

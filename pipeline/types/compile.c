@@ -1,0 +1,196 @@
+#include "pipeline/types/compiler.h"
+
+#include "formats/base/hash.h"
+#include "formats/base/text.h"
+#include "formats/types/table.h"
+
+static bool check_name(const ktxi_declaration *declaration)
+{
+    ktxi_text *text = declaration->text;
+    const char *name = declaration->name;
+    const uint32_t offset = ktxi_at_key(text, declaration->node);
+    if (name[0] == '\0' || strpbrk(name, ".[]"))
+        ktxi_text_error(text, offset, NULL, "a type's name cannot be empty, or hold a dot or a bracket");
+    else if (ktxi_core_type(name) || (strcmp(name, "Transform") == 0 && declaration->origin == KTXI_ORIGIN_PROJECT))
+        ktxi_text_error(text, offset, "choose another name", "\"%s\" is built in, and cannot be replaced", name);
+    else
+        return true;
+    return false;
+}
+
+static void collect(ktxi_compiler *compiler, ktxi_text *text, const ktxi_json *tree, ktxi_origin origin)
+{
+    static const char *const keys[] = { "enums", "structs", "data", "components", NULL };
+
+    const ktxi_json *groups[KTXI_COUNT(keys)];
+    ktxi_text_members(text, tree, keys, groups);
+    for (uint32_t i = 0; keys[i]; i++) {
+        if (!ktxi_text_expect(text, groups[i], KTXI_JSON_OBJECT))
+            continue;
+        KTXI_JSON_EACH (node, groups[i]) {
+            const ktxi_declaration declaration = {
+                .name = ktxi_json_key(node),
+                .role = KTX_ROLE_ENUM + i,
+                .origin = origin,
+                .text = text,
+                .node = node,
+            };
+            if (check_name(&declaration))
+                KTXI_APPEND(&compiler->declarations, declaration);
+        }
+    }
+}
+
+/* By name, so the table does not depend on which file declares what. Of one name, the winner comes first. */
+static int compare_declarations(const void *first, const void *second)
+{
+    const ktxi_declaration *a = first;
+    const ktxi_declaration *b = second;
+    const int by_name = strcmp(a->name, b->name);
+    if (by_name != 0 || a->origin != b->origin)
+        return by_name != 0 ? by_name : KTXI_COMPARE(b->origin, a->origin);
+    return a->text != b->text ? KTXI_COMPARE(a->text, b->text)
+                              : KTXI_COMPARE(ktxi_at(a->text, a->node), ktxi_at(b->text, b->node));
+}
+
+static void drop_shadowed(ktxi_compiler *compiler)
+{
+    KTXI_SORT(&compiler->declarations, compare_declarations);
+    ktxi_declaration *items = compiler->declarations.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < compiler->declarations.count; i++) {
+        const ktxi_declaration *winner =
+            kept > 0 && strcmp(items[kept - 1].name, items[i].name) == 0 ? &items[kept - 1] : NULL;
+        if (!winner)
+            items[kept++] = items[i];
+        else if (items[i].origin == KTXI_ORIGIN_PROJECT)
+            ktxi_text_error(items[i].text, ktxi_at_key(items[i].text, items[i].node), NULL,
+                            "the type \"%s\" is already declared at %s:%s", winner->name, winner->text->path,
+                            ktxi_text_place(winner->text, ktxi_at_key(winner->text, winner->node)));
+    }
+    compiler->declarations.count = kept;
+}
+
+/* A built-in may use other built-ins, and the project's checkpoint ids. */
+static bool is_available_to_built_ins(const ktxi_compiler *compiler, const char *spelling)
+{
+    const size_t length = strcspn(spelling, "[");
+    for (size_t i = 0; ktxi_core_type_at(i); i++) {
+        if (strlen(ktxi_core_type_at(i)->name) == length && ktxi_starts_with(spelling, ktxi_core_type_at(i)->name))
+            return true;
+    }
+    for (size_t i = 0; i < compiler->declarations.count; i++) {
+        const ktxi_declaration *other = &compiler->declarations.items[i];
+        if (strlen(other->name) == length && strncmp(other->name, spelling, length) == 0)
+            return strcmp(other->name, KTXI_CHECKPOINT_ENUM) == 0 ? other->role == KTX_ROLE_ENUM
+                                                                  : other->origin != KTXI_ORIGIN_PROJECT;
+    }
+    return false;
+}
+
+static bool is_supported(const ktxi_compiler *compiler, const ktxi_declaration *built_in)
+{
+    KTXI_JSON_EACH (field, ktxi_json_member(built_in->node, "fields")) {
+        const ktxi_json *spelling = ktxi_json_is(field, KTXI_JSON_STRING) ? field : ktxi_json_member(field, "type");
+        if (!is_available_to_built_ins(compiler, ktxi_json_string(spelling)))
+            return false;
+    }
+    return true;
+}
+
+/* A built-in whose parts are missing or shadowed is left out, so that no built-in can break a project. */
+static void drop_unsupported(ktxi_compiler *compiler)
+{
+    ktxi_declaration *items = compiler->declarations.items;
+    for (size_t i = 0; i < compiler->declarations.count;) {
+        if (items[i].origin != KTXI_ORIGIN_BUILT_IN || is_supported(compiler, &items[i])) {
+            i++;
+            continue;
+        }
+        memmove(&items[i], &items[i + 1], (--compiler->declarations.count - i) * sizeof *items);
+        i = 0;
+    }
+}
+
+static bool lay_out_all(ktxi_compiler *compiler)
+{
+    for (size_t i = 0; i < compiler->declarations.count; i++) {
+        const ktxi_declaration *declaration = &compiler->declarations.items[i];
+        const ktx_status status = ktxi_types_lay_out(compiler->types, declaration->type);
+        const uint32_t offset = ktxi_at_key(declaration->text, declaration->node);
+        if (status == KTX_ERR_TYPE)
+            ktxi_text_error(declaration->text, offset, "a struct can hold itself only in a list",
+                            "\"%s\" has no end: it is, or holds, a struct that contains itself", declaration->name);
+        else if (status != KTX_OK)
+            ktxi_text_error(declaration->text, offset, NULL,
+                            "\"%s\" is larger than 64 KiB, or nested more than 256 deep", declaration->name);
+        if (status != KTX_OK)
+            return false;
+    }
+    return true;
+}
+
+static bool compile_declarations(ktxi_compiler *compiler, const ktxi_catalog *catalog)
+{
+    drop_shadowed(compiler);
+    drop_unsupported(compiler);
+    for (size_t i = 0; i < compiler->declarations.count; i++) {
+        ktxi_declaration *declaration = &compiler->declarations.items[i];
+        const char *name = ktxi_arena_string(&compiler->types->arena, declaration->name);
+        declaration->type = ktxi_types_add(compiler->types, name, declaration->role);
+    }
+    for (size_t i = 0; i < compiler->declarations.count; i++)
+        ktxi_compile_body(compiler, &compiler->declarations.items[i]);
+    if (!lay_out_all(compiler))
+        return false;
+
+    ktxi_compile_defaults(compiler, catalog);
+    return true;
+}
+
+void ktxi_types_compile(const ktxi_types_file *files, size_t count, const ktxi_catalog *catalog,
+                        ktxi_project_types *out, ktxi_diagnostics *diagnostics)
+{
+    *out = (ktxi_project_types){ .table = KTXI_ON_HEAP };
+    ktxi_types_init(&out->types, KTXI_HEAP);
+    ktxi_compiler compiler = { .parser = { .types = &out->types, .references = KTXI_ON_HEAP }, .types = &out->types };
+    const size_t errors = diagnostics->errors;
+
+    const ktxi_types_file built_in = { "<built-in types>",
+                                       { ktxi_builtin_ktxtypes, ktxi_builtin_ktxtypes_size },
+                                       false };
+    ktxi_text *texts = KTXI_HEAP_NEW(ktxi_text, count + 1);
+    ktxi_json **trees = KTXI_HEAP_NEW(ktxi_json *, count + 1);
+    for (size_t i = 0; i <= count; i++) {
+        const ktxi_types_file *file = i < count ? &files[i] : &built_in;
+        ktxi_text_open(&texts[i], file->path, file->text, diagnostics);
+        trees[i] = ktxi_text_scan(&texts[i]) ? ktxi_text_tree(&texts[i], 0, NULL) : NULL;
+        out->is_partial |= !trees[i];
+        collect(&compiler, &texts[i], trees[i],
+                i == count           ? KTXI_ORIGIN_BUILT_IN
+                : file->is_inherited ? KTXI_ORIGIN_INHERITED
+                                     : KTXI_ORIGIN_PROJECT);
+    }
+
+    compiler.parser.types_are_partial = out->is_partial;
+    out->is_usable = compile_declarations(&compiler, catalog);
+    out->has_errors = diagnostics->errors > errors;
+    if (!out->has_errors)
+        ktxi_types_write(&out->types, &out->table);
+    out->hash = ktxi_hash(out->table.data, out->table.size);
+
+    for (size_t i = 0; i <= count; i++) {
+        ktxi_json_free(trees[i]);
+        ktxi_text_close(&texts[i]);
+    }
+    ktxi_free(KTXI_HEAP, trees);
+    ktxi_free(KTXI_HEAP, texts);
+    ktxi_map_free(&compiler.parser.references);
+    KTXI_RELEASE(&compiler.declarations);
+}
+
+void ktxi_project_types_free(ktxi_project_types *types)
+{
+    ktxi_types_free(&types->types);
+    ktxi_buffer_free(&types->table);
+}

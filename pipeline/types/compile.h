@@ -1,0 +1,31 @@
+/* Compiles the built-in types and the project's .ktxtypes files into one table. */
+#ifndef KTX_PIPELINE_TYPES_COMPILE_H
+#define KTX_PIPELINE_TYPES_COMPILE_H
+
+#include "formats/types/types.h"
+#include "pipeline/source/catalog.h"
+
+typedef struct ktxi_types_file {
+    const char *path; /* For its diagnostics. */
+    ktxi_bytes text;
+    bool is_inherited; /* From a base pak: the project's own declarations replace its. */
+} ktxi_types_file;
+
+typedef struct ktxi_project_types {
+    ktxi_types types;
+    ktxi_buffer table; /* As it goes into the pak. */
+    uint64_t hash;
+    bool has_errors;
+    bool is_partial; /* A file could not be read. */
+    bool is_usable;  /* Documents can be checked against it, even if it has errors. */
+} ktxi_project_types;
+
+void ktxi_types_compile(const ktxi_types_file *files, size_t count, const ktxi_catalog *catalog,
+                        ktxi_project_types *out, ktxi_diagnostics *diagnostics);
+void ktxi_project_types_free(ktxi_project_types *types);
+
+/* The text of schemas/builtin.ktxtypes, which the build embeds. */
+extern const uint8_t ktxi_builtin_ktxtypes[];
+extern const size_t ktxi_builtin_ktxtypes_size;
+
+#endif

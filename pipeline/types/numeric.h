@@ -1,0 +1,21 @@
+/* Reads numbers, vectors, rotations and colours, and keeps them within a field's range. */
+#ifndef KTX_PIPELINE_TYPES_NUMERIC_H
+#define KTX_PIPELINE_TYPES_NUMERIC_H
+
+#include "formats/types/types.h"
+#include "pipeline/source/text.h"
+
+/* `type` is the field's own, or that of its items. */
+void ktxi_parse_numeric(ktxi_text *text, const ktxi_json *node, const ktxi_field *field, const ktxi_type *type,
+                        uint8_t *value);
+
+/* True for a type that takes no range. */
+bool ktxi_numeric_is_in_range(const ktxi_field *field, const ktxi_type *type, const uint8_t *value);
+
+/* The type of each number in a value that can have a range; else NULL. */
+const ktxi_type *ktxi_numeric_scalar(const ktxi_type *type);
+
+/* About Z, then X, then Y, in degrees. The same bits on every machine. */
+ktx_quat ktxi_quat_from_euler(double x, double y, double z);
+
+#endif

@@ -1,0 +1,275 @@
+#include "pipeline/types/value_parser.h"
+
+#include "formats/base/hash.h"
+#include "pipeline/types/event_parser.h"
+#include "pipeline/types/numeric.h"
+
+const ktxi_type ktxi_faulty_type = { .name = "?", .size = 1, .alignment = 1, .is_plain = true };
+
+const char *ktxi_role_name(ktx_type_role role)
+{
+    static const char *const names[] = { "type", "enum", "struct", "data type", "component" };
+    return names[role];
+}
+
+void ktxi_value_reset(ktxi_value_parser *parser, const ktxi_type *type, uint8_t *value)
+{
+    static const ktx_quat identity = { 0, 0, 0, 1 };
+    static const ktx_color white = { 1, 1, 1, 1 };
+
+    if (type->kind == KTX_VALUE_STRUCT)
+        memcpy(value, parser->defaults ? parser->defaults(parser, type) : type->defaults, type->size);
+    else if (type->kind == KTX_VALUE_QUAT)
+        memcpy(value, &identity, sizeof identity);
+    else if (type->kind == KTX_VALUE_COLOR)
+        memcpy(value, &white, sizeof white);
+    else if (type->kind == KTX_VALUE_ENUM && type->member_count > 0)
+        ktxi_store_i32(value, type->members[0].value);
+    else
+        memset(value, 0, type->size);
+}
+
+const ktxi_type *ktxi_find_type(ktxi_value_parser *parser, uint32_t offset, const char *name, ktx_type_role role)
+{
+    ktxi_text *text = parser->text;
+    const ktxi_type *type = ktxi_types_find(parser->types, name);
+    if (type && type->role == role)
+        return type;
+    if (type) {
+        ktxi_text_error(text, offset, NULL, "\"%s\" is declared as %s %s, not as a %s", name,
+                        type->role == KTX_ROLE_ENUM ? "an" : "a", ktxi_role_name(type->role), ktxi_role_name(role));
+        return NULL;
+    }
+    if (parser->types_are_partial)
+        return NULL;
+
+    ktxi_suggestion suggestion = { .wanted = name };
+    for (size_t i = 0; i < parser->types->named.count; i++) {
+        if (parser->types->named.items[i]->role == role)
+            ktxi_suggest(&suggestion, parser->types->named.items[i]->name);
+    }
+    const char *hint = strcmp(name, "Checkpoint") == 0 ? "it needs an enum " KTXI_CHECKPOINT_ENUM " in a .ktxtypes file"
+                       : suggestion.best               ? ktxi_suggestion_hint(&suggestion, &text->arena)
+                                                       : "declare it in a .ktxtypes file";
+    ktxi_text_error(text, offset, hint, "unknown %s \"%s\"", ktxi_role_name(role), name);
+    return NULL;
+}
+
+static const ktxi_field *field_named(const ktxi_type *type, const char *name)
+{
+    const ktxi_field *field = ktxi_type_field(type, name);
+    for (uint32_t i = 0; !field && i < type->field_count; i++) {
+        if (ktxi_names_contain(type->fields[i].former_names, name))
+            field = &type->fields[i];
+    }
+    return field;
+}
+
+/* The member of an object that gives a field, under any of its names. */
+static const ktxi_json *member_for(const ktxi_json *object, const ktxi_field *field)
+{
+    const ktxi_json *member = ktxi_json_member(object, field->name);
+    for (uint32_t i = 0; !member && i < field->former_names.count; i++)
+        member = ktxi_json_member(object, field->former_names.items[i]);
+    return member;
+}
+
+const ktxi_field *ktxi_find_field(ktxi_value_parser *parser, const ktxi_json *member, const ktxi_type *type)
+{
+    const ktxi_field *field = field_named(type, ktxi_json_key(member));
+    if (field || ktxi_is_schema_key(member))
+        return field;
+
+    ktxi_text *text = parser->text;
+    ktxi_suggestion suggestion = { .wanted = ktxi_json_key(member) };
+    for (uint32_t i = 0; i < type->field_count; i++)
+        ktxi_suggest(&suggestion, type->fields[i].name);
+    ktxi_text_error(text, ktxi_at_key(text, member), ktxi_suggestion_hint(&suggestion, &text->arena),
+                    "unknown field \"%s\" in %s", suggestion.wanted, type->name);
+    return NULL;
+}
+
+const ktxi_enum_member *ktxi_find_member(ktxi_value_parser *parser, const ktxi_json *node, const ktxi_type *type)
+{
+    ktxi_text *text = parser->text;
+    const bool is_name = ktxi_json_is(node, KTXI_JSON_STRING);
+    const ktxi_enum_member *member = is_name ? ktxi_enum_by_name(type, ktxi_json_string(node)) : NULL;
+    if (member)
+        return member;
+
+    ktxi_suggestion suggestion = { .wanted = is_name ? ktxi_json_string(node) : "" };
+    for (uint32_t i = 0; i < type->member_count; i++)
+        ktxi_suggest(&suggestion, type->members[i].name);
+    const char *hint = ktxi_suggestion_hint(&suggestion, &text->arena);
+    if (is_name)
+        ktxi_text_error(text, ktxi_at(text, node), hint, "unknown member \"%s\" of %s", suggestion.wanted, type->name);
+    else
+        ktxi_text_error(text, ktxi_at(text, node), hint, "expected the name of a member of %s", type->name);
+    return NULL;
+}
+
+static bool is_none(const ktxi_json *node)
+{
+    return ktxi_json_is(node, KTXI_JSON_NULL) || (ktxi_json_is(node, KTXI_JSON_STRING) && !ktxi_json_string(node)[0]);
+}
+
+uint64_t ktxi_parse_link(ktxi_value_parser *parser, const ktxi_json *node)
+{
+    if (is_none(node))
+        return 0;
+    if (parser->link)
+        return parser->link(parser, node);
+
+    ktxi_text_error(parser->text, ktxi_at(parser->text, node), "write null",
+                    "only a scene or a prefab can link to an entity");
+    return 0;
+}
+
+static void check_class(ktxi_value_parser *parser, uint32_t offset, const ktxi_source *asset, const ktxi_type *wanted)
+{
+    /* An asset whose type is unknown has an error of its own. */
+    const ktxi_type *actual = ktxi_types_find(parser->types, asset->label);
+    if (actual && !ktxi_type_extends(actual, wanted))
+        ktxi_text_error(parser->text, offset, NULL, "\"%s\" is a %s, but a %s is expected here", asset->path,
+                        actual->name, wanted->name);
+}
+
+static ktx_handle parse_reference(ktxi_value_parser *parser, const ktxi_json *node, const ktxi_type *type)
+{
+    ktxi_text *text = parser->text;
+    const char *spelling = is_none(node) ? NULL : ktxi_text_string(text, node);
+    if (!spelling)
+        return 0;
+
+    const uint64_t key = ktxi_hash_pair(ktxi_hash_string(spelling), (uintptr_t)type);
+    const ktx_handle known = ktxi_map_get(&parser->references, key);
+    if (known != 0)
+        return known;
+
+    const size_t reported = text->diagnostics->bytes.size;
+    ktxi_inputs_note(parser->inputs, KTXI_INPUT_NAME, spelling);
+    const ktxi_source *asset =
+        ktxi_catalog_refer(parser->inputs->catalog, text, ktxi_at(text, node), spelling, type->asset_kind);
+    if (!asset)
+        return 0;
+    if (type->element)
+        check_class(parser, ktxi_at(text, node), asset, type->element);
+
+    if (text->diagnostics->bytes.size == reported)
+        (void)ktxi_map_put(&parser->references, key, asset->handle);
+    return asset->handle;
+}
+
+static void parse_value(ktxi_value_parser *parser, const ktxi_json *node, const ktxi_field *field,
+                        const ktxi_type *type, bool is_new, uint8_t *value);
+
+static void parse_list(ktxi_value_parser *parser, const ktxi_json *node, const ktxi_field *field,
+                       const ktxi_type *element, uint8_t *slot)
+{
+    if (!ktxi_text_expect(parser->text, node, KTXI_JSON_ARRAY))
+        return;
+
+    const size_t count = ktxi_json_count(node);
+    uint8_t *items = ktxi_alloc_zero(KTXI_HEAP, count, element->size);
+    uint8_t *next = items;
+    KTXI_JSON_EACH (item, node) {
+        ktxi_value_reset(parser, element, next);
+        parse_value(parser, item, field, element, true, next);
+        next += element->size;
+    }
+    ktxi_heap_add_list(parser->heap, items, count, element->size, slot);
+    ktxi_free(KTXI_HEAP, items);
+}
+
+static void parse_enum(ktxi_value_parser *parser, const ktxi_json *node, const ktxi_type *type, uint8_t *value)
+{
+    const ktxi_enum_member *member = ktxi_find_member(parser, node, type);
+    if (member)
+        ktxi_store_i32(value, member->value);
+}
+
+static void parse_value(ktxi_value_parser *parser, const ktxi_json *node, const ktxi_field *field,
+                        const ktxi_type *type, bool is_new, uint8_t *value)
+{
+    ktxi_text *text = parser->text;
+    switch (type->kind) {
+    case KTX_VALUE_BOOL:
+        *value = ktxi_text_expect(text, node, KTXI_JSON_BOOL) && ktxi_json_is_true(node);
+        break;
+    case KTX_VALUE_STRING:
+        if (ktxi_text_expect(text, node, KTXI_JSON_STRING))
+            ktxi_store_u64(value, ktxi_heap_add_string(parser->heap, ktxi_json_string(node)));
+        break;
+    case KTX_VALUE_ENUM:
+        parse_enum(parser, node, type, value);
+        break;
+    case KTX_VALUE_STRUCT:
+        ktxi_parse_fields(parser, node, ktxi_at(text, node), type, is_new, value);
+        break;
+    case KTX_VALUE_ENTITY:
+        ktxi_store_u64(value, ktxi_parse_link(parser, node));
+        break;
+    case KTX_VALUE_EVENT:
+        ktxi_parse_event(parser, node, value);
+        break;
+    case KTX_VALUE_ASSET:
+        ktxi_store_u64(value, parse_reference(parser, node, type));
+        break;
+    case KTX_VALUE_LIST:
+        parse_list(parser, node, field, type->element, value);
+        break;
+    default:
+        if (type != &ktxi_faulty_type)
+            ktxi_parse_numeric(text, node, field, type, value);
+    }
+}
+
+void ktxi_parse_field(ktxi_value_parser *parser, const ktxi_json *node, const ktxi_field *field, bool is_new,
+                      uint8_t *value)
+{
+    const bool can_be_none = field->type->kind == KTX_VALUE_ASSET || field->type->kind == KTX_VALUE_ENTITY;
+    if (field->is_required && can_be_none && is_none(node))
+        ktxi_text_error(parser->text, ktxi_at(parser->text, node), NULL, "\"%s\" is required, and cannot be none",
+                        field->name);
+    parse_value(parser, node, field, field->type, is_new, value);
+}
+
+/* A field that nothing gave must be one that may be left out, and its default must be in range. */
+static void check_omitted(ktxi_value_parser *parser, const ktxi_json *node, uint32_t offset, const ktxi_type *type,
+                          const uint8_t *row)
+{
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        const ktxi_field *field = &type->fields[i];
+        const bool has_range = field->min[0] || field->max[0];
+        if ((!field->is_required && !has_range && field->type->kind != KTX_VALUE_STRUCT) || member_for(node, field))
+            continue;
+
+        if (field->is_required)
+            ktxi_text_error(parser->text, offset, NULL, "%s needs its required field \"%s\"", type->name, field->name);
+        else if (!ktxi_numeric_is_in_range(field, field->type, row + field->offset))
+            ktxi_text_error(parser->text, offset, "give it a value here, or a default in its type",
+                            "%s needs \"%s\", because zero is outside its range", type->name, field->name);
+        else if (field->type->kind == KTX_VALUE_STRUCT)
+            check_omitted(parser, NULL, offset, field->type, row + field->offset);
+    }
+}
+
+void ktxi_parse_fields(ktxi_value_parser *parser, const ktxi_json *node, uint32_t offset, const ktxi_type *type,
+                       bool is_new, uint8_t *row)
+{
+    if (node && !ktxi_text_expect(parser->text, node, KTXI_JSON_OBJECT))
+        return;
+
+    KTXI_JSON_EACH (member, node) {
+        const ktxi_field *field = ktxi_find_field(parser, member, type);
+        if (!field)
+            continue;
+        if (field->former_names.count > 0 && member_for(node, field) != member)
+            ktxi_text_error(parser->text, ktxi_at_key(parser->text, member), NULL,
+                            "\"%s\" is a former name of \"%s\", which is given too", ktxi_json_key(member),
+                            field->name);
+        ktxi_parse_field(parser, member, field, is_new, row + field->offset);
+    }
+    if (is_new)
+        check_omitted(parser, node, offset, type, row);
+}

@@ -1,0 +1,71 @@
+# Tests, linters and benchmarks. Included by the Makefile.
+
+.PHONY: test test-asan test-tsan test-programs run-tests lint lint-all format bench
+
+PYTHON ?= $(shell /usr/bin/python3 -c 'import jsonschema, PIL' 2>/dev/null && echo /usr/bin/python3 || echo python3)
+TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(sort $(shell find tests -name 'test_*.c')))
+TEST_SUPPORT := $(call objects_of,$(wildcard tests/support/*.c))
+BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/bench_*.c))
+
+$(TEST_PROGRAMS): $(BUILD)/%: $(BUILD)/obj/%.o $(TEST_SUPPORT) $(ARCHIVES)
+	@mkdir -p $(@D)
+	@$(LINK) $^ $(call package_libs,cmocka libpng) $(TOOL_LIBS) -o $@
+
+$(BENCH_PROGRAMS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/obj/tests/bench/measure.o $(ARCHIVES)
+	@mkdir -p $(@D)
+	@$(LINK) $^ $(call package_libs,physfs) $(TOOL_LIBS) -o $@
+
+# A German locale, whose decimal point is a comma. Tests that need it are skipped where it cannot be made.
+$(BUILD)/locales:
+	@mkdir -p $@
+	@-localedef -i de_DE -f UTF-8 $@/de_DE.UTF-8
+
+test-programs: products $(TEST_PROGRAMS) $(BUILD)/locales
+	@:
+
+run-tests:
+	@sh .ci/packages install build test
+	@+$(SUBMAKE) test-programs
+	@KTX_BUILD="$(abspath $(BUILD))" KTX_CFLAGS="$(CFLAGS)" $(PYTHON) -B tests/run.py $(TEST_FLAGS) $(TEST_PROGRAMS)
+
+test: run-tests
+
+test-asan:
+	@+$(MAKE) --no-print-directory run-tests BUILD=$(BUILD)/asan \
+		CFLAGS="-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all"
+
+test-tsan:
+	@+$(MAKE) --no-print-directory run-tests BUILD=$(BUILD)/tsan CFLAGS="-O1 -g -fsanitize=thread" TEST_FLAGS=--programs-only
+
+SOURCE_FOLDERS := cli formats pipeline runtime samples
+ALL_CODE := $(sort $(shell find $(SOURCE_FOLDERS) tests -name '*.[ch]'))
+TIDY_STAMPS := $(patsubst %,$(BUILD)/lint/%.tidy,$(filter %.c,$(ALL_CODE)))
+STRICT_STAMPS := $(patsubst %,$(BUILD)/lint/%.strict,$(call sources_in,$(SOURCE_FOLDERS)))
+LINT_INPUTS := $(filter %.h,$(ALL_CODE)) .clang-tidy
+
+$(BUILD)/lint/%.tidy: % $(LINT_INPUTS)
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(LANGUAGE) $(INCLUDES) > $@.log 2>&1 || { cat $@.log; exit 1; }
+	@touch $@
+
+$(BUILD)/lint/%.strict: % $(LINT_INPUTS)
+	@mkdir -p $(@D)
+	@$(CC) $(LANGUAGE) $(WARNINGS) $(STRICT) $(INCLUDES) -fsyntax-only $<
+	@touch $@
+
+lint-all: $(STRICT_STAMPS) $(TIDY_STAMPS)
+	@clang-format --dry-run --Werror $(ALL_CODE)
+	@echo "Format, clang-tidy and strict warnings are clean."
+
+lint:
+	@sh .ci/packages install build test bench-build lint
+	@+$(SUBMAKE) -k lint-all
+
+format:
+	clang-format -i $(ALL_CODE)
+
+# BENCH names the groups to run; all of them by default.
+bench:
+	@sh .ci/packages install build bench-build bench
+	@+$(SUBMAKE) products $(BENCH_PROGRAMS)
+	@KTX_BUILD="$(abspath $(BUILD))" $(PYTHON) -B tests/bench/run.py $(BENCH)
