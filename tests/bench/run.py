@@ -1,0 +1,14 @@
+"""Runs the benchmark groups that are named, or all. docs/benchmarks.md describes the method."""
+
+import sys
+
+import cooking
+import timing
+
+groups = {group.__name__: group for group in cooking.GROUPS}
+unknown = [name for name in sys.argv[1:] if name not in groups]
+if unknown:
+    sys.exit(f"no group {unknown[0]}; there are: {', '.join(groups)}")
+for name in sys.argv[1:] or groups:
+    groups[name]()
+timing.clear()

@@ -1,0 +1,186 @@
+"""Scenes, prefabs, data assets and types: what they cook to, and the faults that are caught."""
+
+import math
+
+from support import ProjectTest, encoded, picture, xxh3
+
+
+class Meaning(ProjectTest):
+    def setUp(self):
+        super().setUp()
+        self.use_dungeon()
+
+    def test_dungeon_cooks_clean_and_what_cat_prints_cooks_to_the_same(self):
+        self.assertEqual(self.cook()["diagnostics"], [])
+        first = {asset["path"]: (asset["hash"], self.tool("cat", asset["path"]).stdout) for asset in self.query("list")}
+        self.tool("extract", "-o", "again")
+        self.assertEqual(self.cook(source="again")["diagnostics"], [])
+        again = {asset["path"]: (asset["hash"], self.tool("cat", asset["path"]).stdout) for asset in self.query("list")}
+        self.assertEqual(first, again)
+
+    def test_handles_hashes_and_named_ids_match_xxhsum(self):
+        self.cook()
+        theme = self.query("inspect", "Audio/Theme.wav")
+        self.assertEqual(int(theme["handle"], 16), xxh3(b"audio/theme.wav"))
+        self.assertEqual(int(theme["hash"], 16), xxh3((self.assets / "Audio/Theme.wav").read_bytes()))
+        ids = {entity["name"]: int(entity["id"]) for entity in self.entities("0")}
+        self.assertEqual((ids["Player"], ids["Gate"], ids["Music"]), (2**64 - 1, 2**53 + 1, xxh3(b"music")))
+
+    def test_each_instance_links_within_itself(self):
+        self.cook()
+        roots = {entity["name"]: entity for entity in self.cat("Entrance")["entities"]}
+        keys = [roots[name]["children"][0]["id"] for name in ("Left", "Right")]
+        self.assertEqual([roots[name]["components"]["Carrier"]["Item"] for name in ("Left", "Right")], keys)
+        self.assertNotEqual(*keys)
+        self.assertEqual(roots["Gate"]["components"]["Door"]["Key"], keys[0])
+        self.assertEqual([len(roots[name]["children"]) for name in ("Left", "Right")], [2, 1])
+
+    def test_variants_merge_and_the_outermost_override_wins(self):
+        self.write("Prefabs/Room.prefab", {"children": [{"id": "b", "prefab": "Prefabs/Boss.prefab", "children": [{"name": "Hat"}]}]})
+        room = {"id": "r", "prefab": "Prefabs/Room.prefab", "overrides": {"b/shot": {"components": {"Bullet": {"Speed": 1}}}}}
+        self.write("S.ktx", {"entities": [room, {"components": {"Door": {"Key": "r/b/key"}}}]})
+        self.cook("--werror")
+        _, boss, key, shot, hat, door = self.entities("S")
+        self.assertEqual((boss["name"], boss["tag"], hat["name"]), ("Boss", "Enemy", "Hat"))
+        self.assertEqual(boss["components"]["Health"], {"Max": 500, "Loot": [{"Item": "Prefabs/Bullet.prefab", "Chance": 0.25}]})
+        self.assertNotIn("Patrol", boss["components"])
+        self.assertEqual(shot["components"]["Bullet"]["Speed"], 1)
+        self.assertEqual(door["components"]["Door"]["Key"], key["id"])
+        self.assertIn("Prefabs/Room.prefab (lazy)", self.tool("deps", "S").stdout.decode())
+
+    def test_a_link_to_a_removed_entity_becomes_null_with_a_warning(self):
+        self.edit("Scenes/Entrance.ktx", '"shot": null', '"key": null')
+        self.assertIn("becomes null", self.cook()["text"])
+        right = next(entity for entity in self.entities("0") if entity["name"] == "Right")
+        self.assertIsNone(right["components"]["Carrier"]["Item"])
+
+    def test_euler_angles_apply_about_z_then_x_then_y(self):
+        def times(a, b):
+            (x, y, z, w), (p, q, r, s) = a, b
+            return [w*p + x*s + y*r - z*q, w*q - x*r + y*s + z*p, w*r + x*q - y*p + z*s, w*s - x*p - y*q - z*r]
+
+        def about(axis, degrees):
+            half = math.radians(degrees) / 2
+            return [math.sin(half) * (axis == i) for i in range(3)] + [math.cos(half)]
+
+        self.write("S.ktx", {"entities": [{"components": {"Transform": {"Rotation": [30, -410, 200]}}}]})
+        self.cook()
+        expected = times(about(1, -410), times(about(0, 30), about(2, 200)))
+        for got, wanted in zip(self.entities("S")[0]["components"]["Transform"]["Rotation"], expected):
+            self.assertAlmostEqual(got, wanted, 6)
+
+    def test_every_field_type_keeps_its_value(self):
+        values = {"bool": True, "int": -5, "uint": 2**32 - 1, "long": -(2**63), "ulong": 5000000000000001, "float": 0.1,
+                  "double": 1e-300, "string": 'é"\n', "vec4": [1, 2, 3, 4], "int[][]": [[1], [], [2, 3]], "Element": "Ice",
+                  "Asset": "Audio/Theme.wav", "Scene": "Scenes/Level2.ktx", "Event": [{"Reach": "HintSeen"}]}
+        fields = {name: {"type": name, "formerly": f"old {name}"} for name in values}
+        self.write("More.ktxtypes", {"data": {"All": {"fields": fields}}, "components": {"Camera": {"fields": {"Mine": "int"}}}})
+        self.write("all.ktxasset", {"type": "All", "fields": values})
+        self.write("old.ktxasset", {"type": "All", "fields": {f"old {name}": value for name, value in values.items()}})
+        self.write("S.ktx", {"entities": [{"components": {"Camera": {"Mine": 1}}}]})
+        self.cook("--werror")
+        self.assertEqual(self.cat("all")["fields"], values)
+        self.assertEqual(self.cat("old")["fields"], values)
+
+    def test_files_as_editors_save_them_cook_alike(self):
+        self.cook()
+        text = (self.assets / "Scenes/Entrance.ktx").read_text().replace("{", '{ /* note */ "$schema": "x",', 1)
+        for form in (text.encode("utf-8-sig"), text.encode("utf-16"), b"\xfe\xff" + text.encode("utf-16-be"), text.replace("\n", "\r\n")):
+            self.write("Scenes/Entrance.ktx", form)
+            self.assertFalse(self.cook()["changed"])
+
+    def test_other_spellings_resolve(self):
+        self.write("e\u0301.png", encoded(picture()))
+        self.write("S.ktx", {"entities": [{"prefab": "prefabs\\bullet.prefab", "components": {"SpriteRenderer": {"Texture": "\u00e9.png"}}}]})
+        (warning,) = self.cook()["diagnostics"]
+        self.assertIn("letter case", warning["message"])
+        self.assertEqual(self.query("inspect", "S")["deps"], ["Prefabs/Bullet.prefab", "\u00e9.png"])
+
+
+def with_components(components):
+    return {"entities": [{"id": "e", "components": components}]}
+
+
+def with_action(action):
+    return with_components({"Checkpoint": {"OnReached": [action]}})
+
+
+FAULTS = [
+    ("a.ktx", '{"entities": [{"name": "x"', "cut off"),
+    ("b.ktx", '{"name": "C:\\users"}', "unknown escape"),
+    ("c.ktx", '{"name": "a\\u0000b"}', "\\u0000"),
+    ("d.ktx", "{} trailing", "follows the end"),
+    ("e.ktx", '{"name": "a", "name": "b"}', "repeated"),
+    ("f.ktx", b'{"name": "\xe9"}', "not UTF-8"),
+    ("g.ktx", {"Entities": []}, 'did you mean "entities"'),
+    ("h.ktx", '{"entities": ' + "[" * 300 + "]" * 300 + "}", "256 deep"),
+    ("i.ktx", with_components({"Helth": {}}), 'did you mean "Health"'),
+    ("j.ktx", with_components({"Health": {"Mxa": 1}}), 'did you mean "Max"'),
+    ("k.ktx", with_components({"Health": {"Max": 1.5}}), "whole number"),
+    ("l.ktx", with_components({"Health": {"Loot": [{"Chance": 2}]}}), "maximum of 1"),
+    ("m.ktx", with_components({"SpriteRenderer": {"Texture": "Textures/Herro.png"}}), 'did you mean "Textures/Hero.png"'),
+    ("n.ktx", with_components({"Health": {"Loot": [{"Item": "Textures/Hero.png"}]}}), "is a texture, but a prefab"),
+    ("o.ktx", with_components({"Player": {"Weapon": "armor"}}), "is a Armor, but a WeaponData"),
+    ("p.ktx", with_components({"Door": {"Key": "nobody"}}), 'no entity has the id "nobody"'),
+    ("q.ktx", with_action({"Target": "e", "Call": "Door.Open"}), "has no Door"),
+    ("r.ktx", with_action({"Target": "e", "Call": "Door.Opn"}), 'did you mean "Open"'),
+    ("s.ktx", with_action({"Reach": "HintSean"}), 'did you mean "HintSeen"'),
+    ("t.ktx", '{"entities": [\n{"id": 7},\n{"id": "7"}]}', "first used at 2:8"),
+    ("u.ktx", {"entities": [{"prefab": "Prefabs/Guard.prefab", "overrides": {"kye": None}}]}, 'did you mean "key"'),
+    ("v.ktx", {"entities": [{"id": 0}]}, "an id is"),
+    ("w.ktx", "<<<<<<< HEAD\n{}\n=======\n{}\n>>>>>>> main\n", "merge-conflict"),
+    ("x.prefab", "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n", "Git LFS"),
+    ("y.prefab", "(pingus-prefab)", "--raw"),
+    ("z.ktxasset", {"type": "MagicWeapon", "fields": {"Element": "Ise"}}, 'did you mean "Ice"'),
+    ("za.ktxasset", {"type": "Armor"}, 'required field "Weight"'),
+    ("zb.ktx", with_components({"Door": {"LeadsTo": "Twin"}}), '"One/Twin.ktx", "Two/Twin.ktx"'),
+    ("zc.ktxtypes", {"structs": {"S": {"fields": {"a": "flaot"}}}}, 'did you mean "float"'),
+    ("zd.ktxtypes", {"enums": {"Element": ["A"]}}, "already declared"),
+    ("ze.ktxtypes", {"data": {"D": {"extends": "D"}}}, "extends itself"),
+]
+
+
+class Faults(ProjectTest):
+    def test_one_run_reports_every_fault_with_its_place_and_leaves_the_old_pak(self):
+        self.use_dungeon()
+        self.write("More.ktxtypes", {"data": {"Armor": {"fields": {"Weight": {"type": "int", "required": True}}}}})
+        self.write("armor.ktxasset", {"type": "Armor", "fields": {"Weight": 1}})
+        self.write("One/Twin.ktx", {})
+        self.write("Two/Twin.ktx", {})
+        self.cook()
+        old = self.pak.read_bytes()
+        for path, content, _ in FAULTS:
+            self.write(path, content)
+
+        found = self.cook(status=1)["diagnostics"]
+        self.assertEqual([fault["path"] for fault in found], [f"game/Assets/{path}" for path, _, _ in FAULTS])
+        for fault, (path, _, expected) in zip(found, FAULTS):
+            self.assertIn(expected, f"{fault['message']} {fault['hint']}", path)
+            self.assertGreater(min(fault["line"], fault["column"]), 0, path)
+        self.assertEqual(self.pak.read_bytes(), old)
+
+    def test_a_diagnostic_shows_the_line_and_points_into_it(self):
+        self.write("S.ktx", '{\n  "name": "é", "entitys": []\n}')
+        self.assertIn('game/Assets/S.ktx:2:16: error: unknown key "entitys"\n'
+                      '    2 |   "name": "é", "entitys": []\n'
+                      '      |                ^ did you mean "entities"?\n', self.errors())
+
+    def test_a_prefab_loop_is_printed_once(self):
+        self.write("A.prefab", {"children": [{"prefab": "B.prefab"}]})
+        self.write("B.prefab", {"prefab": "A.prefab"})
+        self.write("S.ktx", {"entities": [{"prefab": "B.prefab"}]})
+        (fault,) = self.cook(status=1)["diagnostics"]
+        self.assertIn("A.prefab -> B.prefab -> A.prefab", fault["message"])
+
+    def test_a_prefab_bomb_is_refused_without_expanding_it(self):
+        self.write("0.prefab", {})
+        for level in range(1, 30):
+            self.write(f"{level}.prefab", {"children": [{"prefab": f"{level - 1}.prefab"}] * 10})
+        self.assertIn("16 million", self.errors())
+
+    def test_faults_in_the_project_file(self):
+        self.write("a.txt", "")
+        self.write("../ktx.json", {"scenes": ["a.txt"], "redirects": {"x": "y", "y": "x"}, "rules": [{"match": "Nothing/**", "codec": "zsdt"}]})
+        text = self.errors()
+        for expected in ("is a file, but a scene", 'no asset "y"', 'did you mean "zstd"', "matches no asset"):
+            self.assertIn(expected, text)

@@ -1,0 +1,37 @@
+"""Runs the test programs that are named, then the Python tests of the commands, and totals them."""
+
+import os
+import re
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+
+TESTS = Path(__file__).resolve().parent
+
+
+def run_program(program):
+    """Returns how many of its tests passed, failed and were skipped."""
+    environment = {**os.environ, "LOCPATH": os.environ["KTX_BUILD"] + "/locales"}
+    done = subprocess.run([program], env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=900)
+    output = done.stdout.decode(errors="replace")
+    passed = output.count("[       OK ]")
+    skipped = len(set(re.findall(r"\[  SKIPPED \] (\w+)$", output, re.M)))
+    failed = max(len(set(re.findall(r"\[  FAILED  \] (\w+)$", output, re.M))), done.returncode != 0)
+    print(output if failed else f"{Path(program).name}: ok ({passed})", flush=True)
+    return passed, failed, skipped
+
+
+def run_python():
+    result = unittest.TextTestRunner().run(unittest.defaultTestLoader.discover(TESTS / "cli"))
+    failed = len(result.failures) + len(result.errors)
+    return max(result.testsRun - failed - len(result.skipped), 0), failed, len(result.skipped)
+
+
+os.chdir(TESTS.parent)
+results = [run_program(argument) for argument in sys.argv[1:] if not argument.startswith("--")]
+if "--programs-only" not in sys.argv:
+    results.append(run_python())
+passed, failed, skipped = map(sum, zip(*results))
+print(f"{passed} passed, {failed} failed, {skipped} skipped")
+sys.exit(failed > 0)

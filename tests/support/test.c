@@ -1,0 +1,136 @@
+#define _XOPEN_SOURCE 700
+
+#include "tests/support/test.h"
+
+#include <ftw.h>
+#include <stdio.h>
+
+#include "formats/base/hash.h"
+#include "pipeline/base/sink.h"
+#include "pipeline/cook/cook.h"
+#include "pipeline/texture/export.h"
+
+static ktxi_arena lasting = KTXI_ON_HEAP;
+static char scratch[] = "/tmp/ktx-test-XXXXXX";
+static uint32_t folder_count;
+
+void assert_contains_at(const char *text, const char *part, const char *file, int line)
+{
+    if (!text || !strstr(text, part)) {
+        print_error("\"%s\" is not in \"%s\"\n", part, text ? text : "(null)");
+        _fail(file, line);
+    }
+}
+
+uint64_t test_random(uint64_t *seed, uint64_t bound)
+{
+    return ktxi_hash_pair((*seed)++, 0) % bound;
+}
+
+const char *test_format(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = ktxi_arena_vformat(&lasting, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+static int remove_item(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status;
+    (void)type;
+    (void)place;
+    return remove(path);
+}
+
+static void remove_scratch(void)
+{
+    (void)nftw(scratch, remove_item, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+const char *test_folder(void)
+{
+    if (folder_count == 0) {
+        assert_non_null(mkdtemp(scratch));
+        assert_int_equal(atexit(remove_scratch), 0);
+    }
+    return test_format("%s/%u", scratch, (unsigned)folder_count++);
+}
+
+ktxi_bytes test_read(const char *path)
+{
+    ktxi_buffer file = KTXI_ON_HEAP;
+    assert_ok(ktxi_file_load(path, &file, NULL));
+    const ktxi_bytes bytes = ktxi_arena_bytes(&lasting, ktxi_buffer_bytes(&file));
+    ktxi_buffer_free(&file);
+    return bytes;
+}
+
+ktxi_bytes test_noise(uint64_t seed, size_t size)
+{
+    uint8_t *bytes = ktxi_arena_alloc(&lasting, size, 1);
+    seed <<= 32;
+    for (size_t i = 0; i < size; i++)
+        bytes[i] = (uint8_t)test_random(&seed, i / 200000 % 2 ? 256 : 4);
+    return (ktxi_bytes){ bytes, size };
+}
+
+void test_write(const char *folder, const char *path, ktxi_bytes bytes)
+{
+    assert_ok(ktxi_write_if_changed(test_format("%s/%s", folder, path), bytes, NULL));
+}
+
+void test_write_json(const char *folder, const char *path, const char *text)
+{
+    char *json = ktxi_arena_string(&lasting, text);
+    for (char *quote = strchr(json, '\''); quote; quote = strchr(quote, '\''))
+        *quote = '"';
+    test_write(folder, path, ktxi_bytes_of_string(json));
+}
+
+void test_write_png(const char *folder, const char *path, uint32_t side, uint8_t seed)
+{
+    const ktxi_bytes noise = test_noise(seed, (size_t)side * side * 4);
+    uint8_t *pixels = ktxi_arena_copy(&lasting, noise.data, noise.size);
+    pixels[0] = seed;
+
+    ktxi_buffer png = KTXI_ON_HEAP;
+    ktxi_write_png(&(ktx_texture_info){ .width = side, .height = side, .format = KTX_FORMAT_RGBA8 },
+                   (ktxi_bytes){ pixels, noise.size }, &png);
+    test_write(folder, path, ktxi_buffer_bytes(&png));
+    ktxi_buffer_free(&png);
+}
+
+const char *test_cook(const char *folder, const char *base)
+{
+    ktxi_cook_options options = { .source = folder,
+                                  .output = test_format("%s/data.pak", test_folder()),
+                                  .codec = KTXI_CODEC_ZSTD };
+    (void)base;
+
+    ktxi_cook_result result;
+    const ktx_status status = ktxi_cook(&options, &result);
+    ktxi_reader reader = { .bytes = ktxi_buffer_bytes(&result.diagnostics.bytes) };
+    for (ktxi_diagnostic diagnostic; status != KTX_OK && ktxi_diagnostics_next(&reader, &diagnostic);)
+        print_error("%s:%u: %s\n", diagnostic.path, (unsigned)diagnostic.line, diagnostic.message);
+    ktxi_cook_result_free(&result);
+    assert_ok(status);
+    return options.output;
+}
+
+const char *test_dungeon(void)
+{
+    static const char *pak;
+    if (!pak)
+        pak = test_cook("tests/projects/dungeon", NULL);
+    return pak;
+}
+
+ktx_runtime *test_mount(const char *pak, const ktx_runtime_desc *desc)
+{
+    ktx_runtime *rt = NULL;
+    assert_ok(ktx_runtime_create(desc, &rt));
+    assert_ok(ktx_pak_mount(rt, pak, NULL, NULL));
+    return rt;
+}
