@@ -34,7 +34,7 @@ const ktxi_json *ktxi_json_next(const ktxi_json *node);
 size_t ktxi_json_count(const ktxi_json *container);
 
 #define KTXI_JSON_EACH(child, container) \
-    for (const ktxi_json *child = ktxi_json_first(container); child; child = ktxi_json_next(child))
+    for (const ktxi_json *(child) = ktxi_json_first(container); (child); (child) = ktxi_json_next(child))
 
 /* The first member with exactly this key, or NULL. */
 const ktxi_json *ktxi_json_member(const ktxi_json *object, const char *key);

@@ -21,36 +21,36 @@ static char forward_slash(char c)
     return c == '\\' ? '/' : c;
 }
 
-/* Lowers letters and turns backslashes, in eight bytes at once. A byte's top bit holds the result of each test. */
-static uint64_t fold_word(uint64_t word)
+enum {
+    FOLD_STEP = 16
+};
+
+/* With a constant `size`, compilers make this a few vector instructions. */
+static inline void fold_run(const char *restrict from, char *restrict to, size_t size)
 {
-    const uint64_t each = UINT64_C(0x0101010101010101);
-    const uint64_t low = word & 0x7F * each;
-    const uint64_t is_ascii = ~word & 0x80 * each;
-    const uint64_t is_upper = (low + (0x80 - 'A') * each) & ~(low + (0x7F - 'Z') * each) & is_ascii;
-    const uint64_t is_backslash = ~((low ^ '\\' * each) + 0x7F * each) & is_ascii;
-    return (word | is_upper >> 2) ^ (is_backslash >> 7) * ('\\' ^ '/');
+    for (size_t i = 0; i < size; i++) {
+        const uint8_t lowering = (uint8_t)(from[i] - 'A') < 26 ? 'a' - 'A' : 0;
+        const uint8_t turning = from[i] == '\\' ? '\\' ^ '/' : 0;
+        to[i] = (char)((uint8_t)from[i] ^ lowering ^ turning);
+    }
 }
 
-static bool fold(const char *spelling, folded_path *folded)
+static inline bool fold(const char *spelling, folded_path *folded)
 {
     const size_t length = strlen(spelling);
     if (length > SPELLING_LIMIT)
         return false;
 
     folded->length = length;
-    if (length < sizeof(uint64_t)) {
-        for (size_t i = 0; i < length; i++)
-            folded->text[i] = forward_slash(ktxi_lower(spelling[i]));
+    if (length < FOLD_STEP) {
+        fold_run(spelling, folded->text, length);
         return true;
     }
 
-    const uint8_t *from = (const uint8_t *)spelling;
-    uint8_t *to = (uint8_t *)folded->text;
-    const size_t last = length - sizeof(uint64_t);
-    for (size_t at = 0; at < last; at += sizeof(uint64_t))
-        ktxi_store_u64(to + at, fold_word(ktxi_load_u64(from + at)));
-    ktxi_store_u64(to + last, fold_word(ktxi_load_u64(from + last)));
+    const size_t last = length - FOLD_STEP;
+    for (size_t at = 0; at < last; at += FOLD_STEP)
+        fold_run(spelling + at, folded->text + at, FOLD_STEP);
+    fold_run(spelling + last, folded->text + last, FOLD_STEP);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "runtime/os/folder.h"
+#include "runtime/os/system.h"
 
 _Noreturn void ktxi_out_of_memory(void)
 {
@@ -16,6 +17,7 @@ static void *reallocate_or_exit(void *user, void *block, size_t size)
     void *moved = realloc(block, size);
     if (!moved)
         ktxi_out_of_memory();
+    ktxi_prefer_large_pages(moved, size);
     return moved;
 }
 
@@ -52,7 +54,7 @@ const char *ktxi_join_path(ktxi_arena *arena, const char *folder, const char *na
     const size_t folder_length = strlen(folder) - (folder[strlen(folder) - 1] == '/');
     const size_t name_size = strlen(name) + 1;
     char *path = ktxi_arena_alloc(arena, folder_length + 1 + name_size, 1);
-    memcpy(path, folder, folder_length);
+    memcpy(path, folder, folder_length + 1);
     path[folder_length] = '/';
     memcpy(path + folder_length + 1, name, name_size);
     return path;

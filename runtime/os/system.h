@@ -16,6 +16,7 @@ uint32_t ktxi_core_count(void);
 /* Differs between calls, threads and processes. It is not secret. */
 uint64_t ktxi_unique_number(void);
 
-void ktxi_sleep_ms(uint32_t milliseconds);
+/* Asks for large pages under a large block that is about to be filled: page faults can cost more than the filling. */
+void ktxi_prefer_large_pages(void *block, size_t size);
 
 #endif

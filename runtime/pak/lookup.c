@@ -131,8 +131,15 @@ ktx_status ktxi_runtime_locate(ktx_runtime *rt, ktx_handle asset, ktxi_location 
 
 ktx_handle ktx_asset_handle(ktx_runtime *rt, const char *path)
 {
-    ktx_handle asset;
-    (void)ktxi_runtime_resolve(rt, path, &asset, NULL);
+    /* Nearly every path is found as it is spelt, which is also the first thing that the full rule tries. */
+    const ktx_handle exact = path ? ktxi_path_handle(path) : 0;
+    found_entry found = { 0 };
+    ktxi_mutex_lock(&rt->lock);
+    ktx_handle asset = find_entry(rt, exact, &found);
+    ktxi_mutex_unlock(&rt->lock);
+
+    if (asset == 0)
+        (void)ktxi_runtime_resolve(rt, path, &asset, NULL);
     return asset;
 }
 

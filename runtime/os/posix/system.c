@@ -1,6 +1,7 @@
 #include "runtime/os/posix/posix.h"
 
 #include <sched.h>
+#include <sys/mman.h>
 #include <time.h>
 
 #include "formats/base/hash.h"
@@ -42,8 +43,17 @@ uint64_t ktxi_unique_number(void)
     return ktxi_hash(parts, sizeof parts);
 }
 
-void ktxi_sleep_ms(uint32_t milliseconds)
+void ktxi_prefer_large_pages(void *block, size_t size)
 {
-    const struct timespec time = { (time_t)(milliseconds / 1000), (long)(milliseconds % 1000) * 1000000 };
-    (void)nanosleep(&time, NULL);
+#ifdef MADV_HUGEPAGE
+    /* The whole block, so that its mapping is not split, which would make realloc copy it. */
+    const size_t large_page = 2 << 20;
+    if (size >= large_page) {
+        const size_t slack = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+        (void)madvise((uint8_t *)block - slack, size + slack, MADV_HUGEPAGE);
+    }
+#else
+    (void)block;
+    (void)size;
+#endif
 }
