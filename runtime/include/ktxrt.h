@@ -18,7 +18,9 @@
 #ifndef KTXRT_H
 #define KTXRT_H
 
+#include "ktxrt/assets.h"
 #include "ktxrt/pak.h"
 #include "ktxrt/runtime.h"
+#include "ktxrt/types.h"
 
 #endif

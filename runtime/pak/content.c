@@ -129,11 +129,12 @@ bool ktxi_content_is_in_place(const ktxi_location *asset)
     return asset->pak->source.memory && ktxi_entry_is_stored(&asset->entry);
 }
 
-ktx_status ktxi_content_in_place(const ktxi_location *asset, const uint8_t **bytes)
+ktx_status ktxi_content_check_in_place(const ktxi_location *asset, uint64_t offset, uint64_t size)
 {
     const ktxi_pak_entry *entry = &asset->entry;
-    ktxi_pak_prefetch(asset->pak, entry->offset, entry->stored);
-    for (uint64_t number = 0; number < ktxi_block_count(entry->size, entry->block_shift); number++) {
+    ktxi_pak_prefetch(asset->pak, entry->offset + offset, size);
+    for (uint64_t number = offset >> entry->block_shift; number < ktxi_block_count(offset + size, entry->block_shift);
+         number++) {
         block_place block;
         ktxi_bytes stored;
         KTXI_TRY(find_block(asset, number, &block));
@@ -141,5 +142,5 @@ ktx_status ktxi_content_in_place(const ktxi_location *asset, const uint8_t **byt
             return KTX_ERR_CORRUPT;
         KTXI_TRY(fetch_block(asset, &block, NULL, &stored));
     }
-    return ktxi_pak_fetch(asset->pak, entry->offset, (size_t)entry->size, NULL, bytes);
+    return KTX_OK;
 }

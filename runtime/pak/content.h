@@ -33,7 +33,7 @@ void ktxi_content_reader_free(ktxi_content_reader *reader);
 /* Whether the content lies in memory just as it is. */
 bool ktxi_content_is_in_place(const ktxi_location *asset);
 
-/* Checks all of such content, and points at it. */
-ktx_status ktxi_content_in_place(const ktxi_location *asset, const uint8_t **bytes);
+/* Checks the blocks of such content from `offset`, which starts one. */
+ktx_status ktxi_content_check_in_place(const ktxi_location *asset, uint64_t offset, uint64_t size);
 
 #endif

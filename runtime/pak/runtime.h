@@ -25,7 +25,7 @@ struct ktx_runtime {
     ktxi_error error;
     uint64_t last_serial;
 
-    /* Guards the four lists here and each pak's count of holders. It is never held across a read or a callback. */
+    /* Guards the three lists here and each pak's count of holders. It is never held across a read or a callback. */
     ktxi_mutex lock;
     KTXI_ARRAY(ktxi_mounted) mounts; /* The winner comes first. Only the driving thread changes it. */
     ktxi_content_reader *idle_readers;

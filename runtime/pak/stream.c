@@ -82,8 +82,11 @@ uint64_t ktx_stream_size(const ktx_stream *stream)
 
 static ktx_status make_view(ktx_stream *stream)
 {
-    if (ktxi_content_is_in_place(&stream->location))
-        return ktxi_content_in_place(&stream->location, &stream->view);
+    const ktxi_location *file = &stream->location;
+    if (ktxi_content_is_in_place(file)) {
+        KTXI_TRY(ktxi_content_check_in_place(file, 0, file->entry.size));
+        return ktxi_pak_fetch(file->pak, file->entry.offset, (size_t)file->entry.size, NULL, &stream->view);
+    }
 
     const ktx_status status = ktxi_content_load(&stream->reader, &stream->location, &stream->decoded);
     if (status != KTX_OK)

@@ -19,7 +19,7 @@ typedef struct ktx_runtime_desc {
     size_t struct_size;
     const ktx_allocator *allocator; /**< Copied, as is `log`. */
     const ktx_log *log;
-    int32_t worker_count;      /**< 0: one for each core, up to 8. They start with the first load. */
+    int32_t worker_count;      /**< 0: one for each core but one, from 1 to 8. They start with the first load. */
     float update_budget;       /**< Seconds of loading in each update when there are no workers. 0: 0.004. */
     uint32_t memory_budget_mb; /**< Assets that nobody holds stay cached while the total is under this. 0: no cache. */
     uint32_t flags;            /**< None are defined. */

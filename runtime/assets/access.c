@@ -1,0 +1,227 @@
+/* What the game does with loaded assets. */
+#include "runtime/assets/assets.h"
+
+#include <inttypes.h>
+
+#include "formats/base/hash.h"
+#include "formats/texture/texture.h"
+
+static ktx_status check_class(ktxi_assets *assets, const char *path, const ktxi_type *actual, const char *wanted)
+{
+    const ktxi_type named = { .id = ktxi_hash_string(wanted) };
+    if (ktxi_type_extends(actual, &named))
+        return KTX_OK;
+    return ktxi_fail(&assets->rt->error, KTX_ERR_KIND, "\"%s\" is a %s, not a %s", path, actual ? actual->name : "?",
+                     wanted);
+}
+
+static ktx_status check_kind(ktx_runtime *rt, const char *path, ktx_kind actual, ktx_kind wanted)
+{
+    if (wanted == KTX_KIND_NONE || wanted == actual)
+        return KTX_OK;
+    return ktxi_fail(&rt->error, KTX_ERR_KIND, "\"%s\" is a %s asset, not a %s asset", path, ktx_kind_name(actual),
+                     ktx_kind_name(wanted));
+}
+
+ktx_status ktxi_asset_check(ktxi_assets *assets, ktx_handle *handle, ktx_kind kind, const char *type)
+{
+    ktx_runtime *rt = assets->rt;
+    kind = type && kind == KTX_KIND_NONE ? KTX_KIND_DATA : kind;
+    const ktxi_asset *loaded = ktxi_map_get_pointer(&assets->by_handle, *handle);
+    if (loaded && loaded->is_loaded && loaded->kind == KTX_KIND_DATA) {
+        const char *name = loaded->location.pak ? ktxi_location_path(&loaded->location) : loaded->instance->name;
+        KTXI_TRY(check_kind(rt, name, KTX_KIND_DATA, kind));
+        return type ? check_class(assets, name, loaded->instance->type, type) : KTX_OK;
+    }
+
+    ktxi_location location;
+    const ktx_status status = ktxi_runtime_locate(rt, *handle, &location);
+    if (status != KTX_OK)
+        return ktxi_fail(&rt->error, status, "no mounted pak has the asset %016" PRIx64 "%s", *handle,
+                         *handle == 0 ? "; was its path found?" : "");
+    ktxi_runtime_release(rt, location.pak);
+    *handle = location.entry.handle;
+    KTXI_TRY(check_kind(rt, ktxi_location_path(&location), location.entry.kind, kind));
+    if (!type)
+        return KTX_OK;
+
+    ktxi_schema *schema = NULL;
+    KTXI_TRY(ktxi_schema_of(assets, location.pak, &schema, &rt->error));
+    return check_class(assets, ktxi_location_path(&location),
+                       ktxi_types_find(&schema->types, ktxi_location_label(&location)), type);
+}
+
+/* Loads an asset that something holds, but that was unloaded or replaced. */
+static ktx_status bring_back(ktxi_assets *assets, ktx_handle handle)
+{
+    ktxi_request *request = NULL;
+    KTXI_TRY(ktxi_request_start(assets, handle, &(ktx_load_desc){ 0 }, &request));
+    const ktx_status status = ktxi_request_wait(assets, request);
+    ktxi_request_release(assets, request);
+    return status;
+}
+
+ktx_status ktxi_asset_use(ktx_runtime *rt, ktx_handle handle, ktx_kind kind, ktxi_asset **out)
+{
+    ktxi_assets *assets = ktxi_assets_of(rt);
+    if (!assets)
+        return KTX_ERR_MEMORY;
+
+    ktxi_asset *asset = ktxi_asset_find(assets, handle);
+    if (!asset || !asset->is_loaded || (kind != KTX_KIND_NONE && asset->kind != kind))
+        KTXI_TRY(ktxi_asset_check(assets, &handle, kind, NULL));
+    if (asset && !asset->is_loaded && asset->is_owed) {
+        KTXI_TRY(bring_back(assets, handle));
+        asset = ktxi_asset_find(assets, handle);
+    }
+
+    if (!asset || !asset->is_loaded) {
+        const bool is_loading = asset && asset->loading;
+        const char *path = ktx_asset_path(rt, handle);
+        return ktxi_fail(&rt->error, is_loading ? KTX_PENDING : KTX_ERR_STATE, "\"%s\" is %s", path ? path : "",
+                         is_loading ? "still loading" : "not loaded");
+    }
+    if (ktxi_list_has(&assets->cache, &asset->in_cache)) {
+        ktxi_list_remove(&assets->cache, &asset->in_cache);
+        ktxi_list_append(&assets->cache, &asset->in_cache);
+    }
+    *out = asset;
+    return KTX_OK;
+}
+
+bool ktx_asset_is_loaded(ktx_runtime *rt, ktx_handle asset)
+{
+    const ktxi_asset *found = rt->assets ? ktxi_asset_find(rt->assets, asset) : NULL;
+    return found && found->is_loaded;
+}
+
+void ktx_asset_unload(ktx_runtime *rt, ktx_handle asset)
+{
+    ktxi_assets *assets = rt->assets;
+    ktxi_asset *found = assets ? ktxi_asset_find(assets, asset) : NULL;
+    if (!found || !found->location.pak)
+        return;
+
+    ktxi_asset_hold(assets, found);
+    ktxi_request_release(assets, ktxi_map_get_pointer(&assets->own_requests, found->handle));
+    ktxi_asset_discard(assets, found);
+    ktxi_asset_let_go(assets, found);
+}
+
+static ktx_status get_payload(ktx_runtime *rt, ktx_handle handle, ktx_kind kind, const ktxi_payload **payload)
+{
+    ktxi_asset *asset = NULL;
+    KTXI_TRY(ktxi_asset_use(rt, handle, kind, &asset));
+    *payload = asset->payload;
+    return *payload ? KTX_OK
+                    : ktxi_fail(&rt->error, KTX_ERR_STATE, "the bytes of \"%s\" were dropped",
+                                ktxi_location_path(&asset->location));
+}
+
+static ktx_status get_bytes(ktx_runtime *rt, ktx_handle handle, ktx_kind kind, uint32_t mip, const void **bytes,
+                            size_t *size)
+{
+    if (size)
+        *size = 0;
+    if (!bytes)
+        return ktxi_fail(&rt->error, KTX_ERR_ARGUMENT, "there is nowhere to put the pointer");
+
+    *bytes = NULL;
+    const ktxi_payload *payload = NULL;
+    KTXI_TRY(get_payload(rt, handle, kind, &payload));
+
+    ktx_texture_info info;
+    const bool is_texture = ktxi_location_texture(&payload->location, &info) == KTX_OK;
+    if (is_texture && mip >= info.mip_count)
+        return ktxi_fail(&rt->error, KTX_ERR_RANGE, "\"%s\" has no mip %" PRIu32,
+                         ktxi_location_path(&payload->location), mip);
+    *bytes = payload->bytes + (is_texture ? ktxi_mip_offset(&info, mip) : 0);
+    if (size)
+        *size = (size_t)(is_texture ? ktxi_mip_size(&info, mip) : payload->location.entry.size);
+    return KTX_OK;
+}
+
+ktx_status ktx_file_get(ktx_runtime *rt, ktx_handle file, const void **bytes, size_t *size)
+{
+    return ktxi_runtime_report(rt, get_bytes(rt, file, KTX_KIND_FILE, 0, bytes, size));
+}
+
+ktx_status ktx_texture_get(ktx_runtime *rt, ktx_handle texture, uint32_t mip, const void **bytes, size_t *size)
+{
+    return ktxi_runtime_report(rt, get_bytes(rt, texture, KTX_KIND_TEXTURE, mip, bytes, size));
+}
+
+ktx_status ktx_asset_pin(ktx_runtime *rt, ktx_handle asset, ktx_pin **out)
+{
+    if (!out)
+        return ktxi_runtime_fail(rt, KTX_ERR_ARGUMENT, "there is nowhere to put the pin");
+
+    *out = NULL;
+    ktxi_asset *found = NULL;
+    KTXI_TRY(ktxi_runtime_report(rt, ktxi_asset_use(rt, asset, KTX_KIND_NONE, &found)));
+    ktx_pin *pin = KTXI_NEW(&rt->allocator, ktx_pin);
+    if (!pin)
+        return ktxi_runtime_fail_memory(rt);
+
+    *pin = (ktx_pin){ .asset = found, .payload = found->payload };
+    if (pin->payload)
+        pin->payload->holders++;
+    ktxi_asset_hold(rt->assets, found);
+    ktxi_list_append(&rt->assets->pins, &pin->in_all);
+    *out = pin;
+    return KTX_OK;
+}
+
+void ktx_pin_release(ktx_runtime *rt, ktx_pin *pin)
+{
+    if (!pin)
+        return;
+
+    ktxi_list_remove(&rt->assets->pins, &pin->in_all);
+    ktxi_payload_release(pin->payload);
+    ktxi_asset_let_go(rt->assets, pin->asset);
+    ktxi_free(&rt->allocator, pin);
+}
+
+ktx_status ktx_asset_set_hooks(ktx_runtime *rt, ktx_kind kind, const ktx_asset_hooks *hooks)
+{
+    ktxi_assets *assets = ktxi_assets_of(rt);
+    if (!assets)
+        return KTX_ERR_MEMORY;
+    if (kind < KTX_KIND_FILE || kind > KTX_KIND_DATA)
+        return ktxi_runtime_fail(rt, KTX_ERR_ARGUMENT, "hooks need a kind of asset");
+
+    for (ktxi_node *node = assets->all.first; node; node = node->next) {
+        const ktxi_asset *asset = KTXI_OWNER(node, ktxi_asset, in_all);
+        if (asset->kind == kind && (asset->is_loaded || asset->loading || asset->has_object))
+            return ktxi_runtime_fail(rt, KTX_ERR_STATE, "set the hooks before any %s asset is loaded",
+                                     ktx_kind_name(kind));
+    }
+    ktxi_sized_read(&assets->hooks[kind], sizeof assets->hooks[kind], hooks);
+    return KTX_OK;
+}
+
+void *ktx_asset_object(ktx_runtime *rt, ktx_handle asset)
+{
+    /* While a replacement is on its way, the old object serves, so drawing never waits for it. */
+    ktxi_asset *found = rt->assets ? ktxi_asset_find(rt->assets, asset) : NULL;
+    if (found && found->loading && found->is_being_replaced)
+        return found->object;
+    return found && ktxi_asset_use(rt, asset, KTX_KIND_NONE, &found) == KTX_OK ? found->object : NULL;
+}
+
+void ktx_asset_drop_bytes(ktx_runtime *rt, ktx_handle asset)
+{
+    ktxi_asset *found = rt->assets ? ktxi_asset_find(rt->assets, asset) : NULL;
+    if (found && (found->kind == KTX_KIND_FILE || found->kind == KTX_KIND_TEXTURE)) {
+        ktxi_payload_release(found->payload);
+        found->payload = NULL;
+    }
+}
+
+void ktx_asset_get_stats(ktx_runtime *rt, ktx_asset_stats *out)
+{
+    ktx_asset_stats stats = rt->assets ? rt->assets->stats : (ktx_asset_stats){ 0 };
+    stats.request_count = rt->assets ? rt->assets->requests_by_id.count : 0;
+    ktxi_sized_write(out, &stats, sizeof stats);
+}

@@ -1,0 +1,253 @@
+/* The life of one asset: held, loading, loaded, cached, gone. */
+#include "runtime/assets/assets.h"
+
+ktxi_asset *ktxi_asset_find(ktxi_assets *assets, ktx_handle handle)
+{
+    ktxi_asset *asset = ktxi_map_get_pointer(&assets->by_handle, handle);
+    ktxi_location location;
+    if ((asset && (asset->location.pak || asset->is_loaded)) ||
+        ktxi_runtime_locate(assets->rt, handle, &location) != KTX_OK)
+        return asset;
+
+    ktxi_runtime_release(assets->rt, location.pak);
+    return ktxi_map_get_pointer(&assets->by_handle, location.entry.handle);
+}
+
+ktxi_asset *ktxi_asset_add(ktxi_assets *assets, ktx_handle handle, ktx_kind kind)
+{
+    ktxi_asset *asset = KTXI_NEW(assets->allocator, ktxi_asset);
+    if (!asset || !ktxi_map_put_pointer(&assets->by_handle, handle, asset)) {
+        ktxi_free(assets->allocator, asset);
+        return NULL;
+    }
+
+    *asset = (ktxi_asset){ .handle = handle, .kind = kind };
+    ktxi_list_append(&assets->all, &asset->in_all);
+    return asset;
+}
+
+ktx_status ktxi_asset_acquire(ktxi_assets *assets, ktx_handle handle, ktxi_asset **out)
+{
+    ktxi_asset *asset = ktxi_map_get_pointer(&assets->by_handle, handle);
+    if (!asset || (!asset->location.pak && !asset->is_loaded)) {
+        ktxi_location location;
+        KTXI_TRY(ktxi_runtime_locate(assets->rt, handle, &location));
+        ktxi_runtime_release(assets->rt, location.pak);
+
+        asset = ktxi_map_get_pointer(&assets->by_handle, location.entry.handle);
+        asset = asset ? asset : ktxi_asset_add(assets, location.entry.handle, location.entry.kind);
+        if (!asset)
+            return KTX_ERR_MEMORY;
+        asset->location = location;
+    }
+
+    ktxi_asset_hold(assets, asset);
+    *out = asset;
+    return KTX_OK;
+}
+
+static void leave_cache(ktxi_assets *assets, ktxi_asset *asset)
+{
+    if (!ktxi_list_has(&assets->cache, &asset->in_cache))
+        return;
+
+    ktxi_list_remove(&assets->cache, &asset->in_cache);
+    assets->stats.cached_count--;
+    assets->stats.cached_bytes -= asset->cost;
+}
+
+void ktxi_asset_hold(ktxi_assets *assets, ktxi_asset *asset)
+{
+    asset->holders++;
+    leave_cache(assets, asset);
+}
+
+void ktxi_asset_free(ktxi_assets *assets, ktxi_asset *asset)
+{
+    ktxi_instance_free(assets, asset);
+    ktxi_list_remove(&assets->all, &asset->in_all);
+    ktxi_list_remove(&assets->notices, &asset->in_notices);
+    ktxi_map_remove(&assets->by_handle, asset->handle);
+    ktxi_free(assets->allocator, asset);
+}
+
+void ktxi_asset_settle(ktxi_assets *assets, ktxi_asset *asset)
+{
+    if (asset->holders > 0 || asset->is_loaded)
+        return;
+
+    asset->is_owed = asset->is_being_replaced = false;
+    if (asset->has_object)
+        ktxi_list_append(&assets->notices, &asset->in_notices);
+    else if (!asset->instance || !ktxi_instance_is_changed(asset->instance))
+        ktxi_asset_free(assets, asset);
+}
+
+void ktxi_asset_discard(ktxi_assets *assets, ktxi_asset *asset)
+{
+    if (asset->has_object)
+        ktxi_list_append(&assets->notices, &asset->in_notices);
+    asset->is_being_replaced = false;
+    if (!asset->is_loaded)
+        return;
+
+    leave_cache(assets, asset);
+    ktxi_payload_release(asset->payload);
+    asset->payload = NULL;
+    asset->is_loaded = asset->object_is_current = false;
+    asset->is_owed = true;
+    assets->stats.loaded_count--;
+    assets->stats.loaded_bytes -= asset->cost;
+}
+
+static void keep_to_budget(ktxi_assets *assets)
+{
+    const uint64_t budget = (uint64_t)assets->rt->desc.memory_budget_mb << 20;
+    while (assets->cache.first && (budget == 0 || assets->stats.loaded_bytes > budget)) {
+        ktxi_asset *oldest = KTXI_OWNER(assets->cache.first, ktxi_asset, in_cache);
+        assets->stats.total_evictions += budget > 0;
+        ktxi_asset_discard(assets, oldest);
+        ktxi_asset_settle(assets, oldest);
+    }
+}
+
+void ktxi_asset_let_go(ktxi_assets *assets, ktxi_asset *asset)
+{
+    if (--asset->holders > 0)
+        return;
+    if (!asset->is_loaded) {
+        ktxi_asset_stop_loading(assets, asset);
+        ktxi_asset_settle(assets, asset);
+        return;
+    }
+
+    ktxi_list_append(&assets->cache, &asset->in_cache);
+    assets->stats.cached_count++;
+    assets->stats.cached_bytes += asset->cost;
+    keep_to_budget(assets);
+}
+
+void ktxi_asset_mark_loaded(ktxi_assets *assets, ktxi_asset *asset, size_t size)
+{
+    asset->is_loaded = true;
+    asset->is_owed = false;
+    asset->cost = size + sizeof *asset + sizeof(ktxi_payload);
+    assets->stats.loaded_count++;
+    assets->stats.loaded_bytes += asset->cost;
+    assets->stats.total_loads++;
+    if (asset->has_object || assets->hooks[asset->kind].create)
+        ktxi_list_append(&assets->notices, &asset->in_notices);
+    keep_to_budget(assets);
+}
+
+static void detach_job(ktxi_assets *assets, ktxi_asset *asset)
+{
+    assets->stats.loading_count--;
+    assets->stats.loading_bytes -= (size_t)asset->loading->location.entry.size;
+    asset->loading->asset = NULL;
+    asset->loading = NULL;
+}
+
+static ktx_status install(ktxi_assets *assets, ktxi_asset *asset, ktxi_payload *payload, ktxi_error *error)
+{
+    if (asset->kind == KTX_KIND_DATA) {
+        KTXI_TRY(ktxi_instance_fill(assets, asset, payload, error));
+    } else {
+        asset->payload = payload;
+        payload->holders++;
+    }
+    ktxi_asset_mark_loaded(assets, asset, (size_t)payload->location.entry.size);
+    return KTX_OK;
+}
+
+static void finish_loading(ktxi_load_job *job, ktx_status status)
+{
+    ktxi_payload *payload = (ktxi_payload *)job;
+    ktxi_assets *assets = payload->rt->assets;
+    ktxi_asset *asset = payload->asset;
+    if (asset) {
+        ktxi_error error;
+        detach_job(assets, asset);
+        ktxi_asset_hold(assets, asset);
+        if (status == KTX_OK)
+            status = install(assets, asset, payload, &error);
+        else
+            ktxi_error_set(&error, "%s", ktx_status_name(status));
+        if (status != KTX_OK) {
+            ktxi_asset_discard(assets, asset);
+            asset->is_owed = true;
+        }
+        ktxi_tell_waiters(assets, asset, status, error.text);
+        ktxi_asset_let_go(assets, asset);
+    }
+    ktxi_payload_release(payload);
+}
+
+ktx_status ktxi_asset_start_loading(ktxi_assets *assets, ktxi_asset *asset, int32_t priority, ktxi_error *error)
+{
+    ktxi_schema *schema = NULL;
+    if (asset->kind != KTX_KIND_FILE && asset->kind != KTX_KIND_TEXTURE)
+        KTXI_TRY(ktxi_schema_of(assets, asset->location.pak, &schema, error));
+
+    ktxi_payload *payload = ktxi_payload_create(assets->rt, &asset->location, schema);
+    if (!payload)
+        return ktxi_fail_memory(error);
+    payload->asset = asset;
+    payload->job.finish = finish_loading;
+    if (!ktxi_loader_add(&assets->loader, &payload->job, priority)) {
+        ktxi_payload_release(payload);
+        return ktxi_fail_memory(error);
+    }
+
+    asset->loading = payload;
+    assets->stats.loading_count++;
+    assets->stats.loading_bytes += (size_t)asset->location.entry.size;
+    return KTX_OK;
+}
+
+void ktxi_asset_stop_loading(ktxi_assets *assets, ktxi_asset *asset)
+{
+    if (asset->loading) {
+        ktxi_loader_cancel(&assets->loader, &asset->loading->job);
+        detach_job(assets, asset);
+    }
+}
+
+/* The object is taken off the asset before any hook runs, so a hook that calls back in finds nothing half done. */
+static void bring_object_up_to_date(ktxi_assets *assets, ktxi_asset *asset)
+{
+    const ktx_asset_hooks *old_hooks = &assets->hooks[asset->object_kind];
+    const ktx_asset_hooks *hooks = &assets->hooks[asset->kind];
+    void *old = asset->object;
+    const bool had_object = asset->has_object;
+    const bool replaces = had_object && asset->is_loaded && asset->is_being_replaced && hooks->replace;
+    asset->object = NULL;
+    asset->has_object = asset->is_being_replaced = false;
+    asset->object_is_current = asset->is_loaded;
+
+    if (had_object && !replaces && old_hooks->destroy)
+        old_hooks->destroy(old_hooks->user, asset->handle, old);
+    if (!asset->object_is_current || !hooks->create)
+        return;
+
+    asset->object_kind = (ktx_kind)(hooks - assets->hooks);
+    asset->object =
+        replaces ? hooks->replace(hooks->user, asset->handle, old) : hooks->create(hooks->user, asset->handle);
+    asset->has_object = true;
+    if (!asset->object_is_current)
+        ktxi_list_append(&assets->notices, &asset->in_notices);
+}
+
+void ktxi_run_notices(ktxi_assets *assets)
+{
+    while (assets->notices.first) {
+        ktxi_asset *asset = KTXI_OWNER(assets->notices.first, ktxi_asset, in_notices);
+        ktxi_list_remove(&assets->notices, &asset->in_notices);
+        if (asset->object_is_current || (!asset->is_loaded && asset->is_being_replaced))
+            continue;
+
+        ktxi_asset_hold(assets, asset);
+        bring_object_up_to_date(assets, asset);
+        ktxi_asset_let_go(assets, asset);
+    }
+}

@@ -1,0 +1,229 @@
+/* The asset layer's state. All of it belongs to the driving thread; workers see only jobs.
+ *
+ * A request holds every asset of its closure directly, and assets do not hold each other. So a cycle needs no special
+ * care: it goes when its last request does. Game code runs only from the queues here, between whole changes of state,
+ * which is what lets it call back in. */
+#ifndef KTX_RUNTIME_ASSETS_ASSETS_H
+#define KTX_RUNTIME_ASSETS_ASSETS_H
+
+#include <ktxrt/assets.h>
+
+#include "formats/base/list.h"
+#include "runtime/assets/payload.h"
+
+typedef struct ktxi_assets ktxi_assets;
+
+typedef struct ktxi_instance {
+    ktxi_arena arena; /* Holds every value that it has had, so pointers that the game kept stay valid. */
+    const ktxi_type *type;
+    const char *name;
+    uint8_t *object;
+    size_t capacity;
+    uint64_t serial;   /* Of the pak that its values came from; 0 if it was made at run time. */
+    uint64_t pristine; /* The hash of those values, to tell whether the game has changed them. */
+    bool needs_enable;
+} ktxi_instance;
+
+typedef struct ktxi_asset {
+    ktx_handle handle;
+    ktx_kind kind;
+    ktxi_location location; /* The winning version, whose pak is mounted; no pak where there is none. */
+    uint32_t holders;
+    uint64_t visit; /* The last walk that came here. */
+
+    bool is_loaded;
+    bool is_owed; /* It was taken from its holders, so its next use brings it back. */
+    size_t cost;
+    ktxi_payload *payload; /* NULL once its bytes are dropped or converted. */
+    ktxi_payload *loading;
+    ktxi_list waiters; /* Members of requests. */
+    ktxi_instance *instance;
+
+    void *object;
+    ktx_kind object_kind; /* Whose hooks made it. */
+    bool has_object;
+    bool object_is_current;
+    bool is_being_replaced;
+
+    ktxi_node in_all;
+    ktxi_node in_cache;
+    ktxi_node in_notices;
+} ktxi_asset;
+
+typedef struct ktxi_member {
+    ktxi_asset *asset;
+    struct ktxi_request *request;
+    uint32_t found_from; /* The member that refers to it. */
+    ktxi_node in_waiters;
+} ktxi_member;
+
+typedef KTXI_ARRAY(ktxi_member) ktxi_members;
+
+/* Beside the load flags: holds the root, but loads only what it refers to. */
+enum {
+    KTXI_LOAD_REFERENCES_ONLY = 1 << 16
+};
+
+typedef struct ktxi_request {
+    uint64_t id;
+    ktx_handle root;
+    ktx_load_desc desc;
+    ktxi_members members;
+    size_t waiting;
+    float progress;
+
+    ktx_status status; /* What the game sees. A request that has ended still follows mounts. */
+
+    char *reason;
+    bool is_released;
+    bool is_runtimes;
+    bool needs_plan;
+    uint32_t users; /* Calls that are running game code, and need it to stay. */
+    ktxi_node in_all;
+    ktxi_node in_ready;
+    ktxi_node in_ended;
+} ktxi_request;
+
+struct ktx_pin {
+    ktxi_asset *asset;
+    ktxi_payload *payload;
+    ktxi_node in_all;
+};
+
+typedef struct ktxi_enable_hook {
+    uint64_t type_id;
+    ktx_data_fn run;
+    void *user;
+} ktxi_enable_hook;
+
+struct ktxi_assets {
+    ktx_runtime *rt;
+    const ktx_allocator *allocator;
+    ktxi_loader loader;
+    ktxi_types registry;
+    KTXI_ARRAY(ktxi_schema *) schemas;
+
+    ktxi_map by_handle;
+    ktxi_list all;
+    ktxi_list cache;   /* Loaded and held by nobody; least recently used first. */
+    ktxi_list notices; /* Their objects must be made, replaced or destroyed. */
+    ktxi_list pins;
+    uint64_t last_visit;
+    uint64_t last_id;
+
+    ktxi_map requests_by_id; /* Those that the game has ids for. */
+    ktxi_map own_requests;   /* By asset: the runtime's, for loads that the game took no request for. */
+    ktxi_list requests;
+    ktxi_list ready; /* They wait for nothing more. */
+    ktxi_list ended; /* Their callbacks are due. */
+    bool some_need_plans;
+    bool is_closing;
+
+    ktx_asset_hooks hooks[KTX_KIND_DATA + 1];
+    KTXI_ARRAY(ktxi_enable_hook) enable_hooks;
+    ktx_asset_stats stats;
+
+    ktxi_list worlds; /* The layer above attaches itself here. */
+    void (*destroy_world)(ktxi_node *world);
+};
+
+/* ---- layer.c ---- */
+
+/* Attaches the layer on first use. NULL, with the runtime's error set, when memory is refused. */
+ktxi_assets *ktxi_assets_of(ktx_runtime *rt);
+
+/* The schema of a mounted pak, which lasts until the next unmount unless it is held. */
+ktx_status ktxi_schema_of(ktxi_assets *assets, const ktxi_pak *pak, ktxi_schema **schema, ktxi_error *error);
+
+/* Takes in finished jobs, and runs asset hooks and on-enable hooks. */
+void ktxi_assets_pump(ktxi_assets *assets);
+
+/* ---- asset.c ---- */
+
+/* The record of an asset, through any alias; else NULL. */
+ktxi_asset *ktxi_asset_find(ktxi_assets *assets, ktx_handle handle);
+
+/* The same, made if need be, with one more holder. */
+ktx_status ktxi_asset_acquire(ktxi_assets *assets, ktx_handle handle, ktxi_asset **out);
+ktxi_asset *ktxi_asset_add(ktxi_assets *assets, ktx_handle handle, ktx_kind kind);
+void ktxi_asset_hold(ktxi_assets *assets, ktxi_asset *asset);
+
+/* The record may be gone afterwards. */
+void ktxi_asset_let_go(ktxi_assets *assets, ktxi_asset *asset);
+
+ktx_status ktxi_asset_start_loading(ktxi_assets *assets, ktxi_asset *asset, int32_t priority, ktxi_error *error);
+void ktxi_asset_stop_loading(ktxi_assets *assets, ktxi_asset *asset);
+void ktxi_asset_mark_loaded(ktxi_assets *assets, ktxi_asset *asset, size_t size);
+
+/* Unloads it. Settling then frees the record, unless something needs that: a holder, an object or a change. */
+void ktxi_asset_discard(ktxi_assets *assets, ktxi_asset *asset);
+void ktxi_asset_settle(ktxi_assets *assets, ktxi_asset *asset);
+void ktxi_asset_free(ktxi_assets *assets, ktxi_asset *asset);
+void ktxi_run_notices(ktxi_assets *assets);
+
+/* ---- plan.c ---- */
+
+/* Finds the request's closure as the mounts now stand, holds it, and starts what is not loaded. */
+void ktxi_request_plan(ktxi_assets *assets, ktxi_request *request);
+void ktxi_drop_members(ktxi_assets *assets, ktxi_members *members);
+
+/* The first can only raise a job's priority. The second lowers it, or cancels it, to suit those that still wait. */
+void ktxi_hasten_job(ktxi_assets *assets, const ktxi_asset *asset, int32_t priority);
+void ktxi_review_job(ktxi_assets *assets, ktxi_asset *asset);
+
+/* Tells the requests that wait for an asset that it has arrived, or failed for a cause. */
+void ktxi_tell_waiters(ktxi_assets *assets, ktxi_asset *asset, ktx_status status, const char *cause);
+
+/* ---- request.c ---- */
+
+/* Both leave words in the runtime's error, but do not log them. With no `id`, the game's request is the runtime's. */
+ktx_status ktxi_request_start(ktxi_assets *assets, ktx_handle root, const ktx_load_desc *desc, ktxi_request **out);
+ktx_status ktxi_request_start_for_game(ktxi_assets *assets, ktx_handle root, const ktx_load_desc *desc, ktx_request *id,
+                                       ktxi_request **out);
+void ktxi_request_fail(ktxi_assets *assets, ktxi_request *request, ktx_status status, const char *reason);
+
+/* NULL is harmless. */
+void ktxi_request_release(ktxi_assets *assets, ktxi_request *request);
+
+/* Both put a failure's reason in the runtime's error. */
+ktx_status ktxi_request_wait(ktxi_assets *assets, ktxi_request *request);
+ktx_status ktxi_request_status(ktxi_assets *assets, const ktxi_request *request);
+float ktxi_request_progress(ktxi_assets *assets, ktxi_request *request);
+
+void ktxi_end_ready_requests(ktxi_assets *assets);
+void ktxi_run_callbacks(ktxi_assets *assets);
+
+/* ---- access.c ---- */
+
+/* A loaded asset of a kind, or of any for none, brought back if it is owed. Leaves a reason, but does not log it. */
+ktx_status ktxi_asset_use(ktx_runtime *rt, ktx_handle handle, ktx_kind kind, ktxi_asset **out);
+
+/* Whether an asset, loaded or not, is of a kind and of a data type; either may be none. An alias becomes the
+ * asset's own handle. */
+ktx_status ktxi_asset_check(ktxi_assets *assets, ktx_handle *handle, ktx_kind kind, const char *type);
+
+/* ---- data.c ---- */
+
+/* Gives an asset its instance's values from a payload, unless it still has that version's. */
+ktx_status ktxi_instance_fill(ktxi_assets *assets, ktxi_asset *asset, const ktxi_payload *payload, ktxi_error *error);
+bool ktxi_instance_is_changed(const ktxi_instance *instance);
+void ktxi_instance_enable(ktxi_assets *assets, ktxi_asset *asset);
+void ktxi_instance_free(ktxi_assets *assets, ktxi_asset *asset);
+
+/* ---- reflect.c ---- */
+
+/* A runtime type with a role, or with any for none. Leaves a reason, but does not log it. */
+ktx_status ktxi_type_named(ktxi_assets *assets, const char *name, ktx_type_role role, const ktxi_type **type);
+
+/* Stores the defaults of the winning pak that declares a type, or else the game's. Lists come from the converter, and
+ * strings still point into that pak's schema. */
+ktx_status ktxi_store_defaults(ktxi_assets *assets, ktxi_converter *converter, const ktxi_type *type, uint8_t *out);
+
+/* Finds a field that is to be set from `value`, and checks the value's size. */
+ktx_status ktxi_find_assigned_field(ktxi_assets *assets, const ktxi_type *type, const char *name, const void *value,
+                                    size_t size, const ktxi_field **field);
+
+/* Checks that each reference in a value exists, and is of the kind and class that its type accepts. */
+ktx_status ktxi_check_references(ktxi_assets *assets, const ktxi_type *type, uint8_t *value);
+
+#endif

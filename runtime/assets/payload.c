@@ -1,0 +1,95 @@
+#include "runtime/assets/payload.h"
+
+#include "runtime/os/system.h"
+
+/* Whole blocks, and short enough for a cancel or a time budget to take effect soon. */
+enum {
+    STEP_SIZE = KTXI_LARGEST_BLOCK
+};
+
+void *ktxi_alloc_bulk(const ktx_allocator *allocator, size_t count, size_t size)
+{
+    void *block = ktxi_realloc(allocator, NULL, count, size);
+    if (block && !allocator->reallocate)
+        ktxi_prefer_large_pages(block, count * size);
+    return block;
+}
+
+static ktx_status read_part(ktxi_payload *payload, uint64_t part, ktxi_content_reader *reader)
+{
+    const uint64_t offset = part * STEP_SIZE;
+    const size_t size = (size_t)KTXI_MIN(payload->location.entry.size - offset, STEP_SIZE);
+    if (!payload->copy)
+        return ktxi_content_check_in_place(&payload->location, offset, size);
+    return ktxi_content_read(reader, &payload->location, offset, payload->copy + offset, size);
+}
+
+static ktx_status make_room(ktxi_payload *payload)
+{
+    const ktxi_location *location = &payload->location;
+    const size_t size = (size_t)location->entry.size;
+    if (ktxi_content_is_in_place(location))
+        return ktxi_pak_fetch(location->pak, location->entry.offset, size, NULL, &payload->bytes);
+
+    payload->bytes = payload->copy =
+        size == location->entry.size ? ktxi_alloc_bulk(&payload->rt->allocator, size, 1) : NULL;
+    return payload->copy ? KTX_OK : KTX_ERR_MEMORY;
+}
+
+static ktx_status check_whole(ktxi_payload *payload)
+{
+    const ktxi_pak_entry *entry = &payload->location.entry;
+    ktx_texture_info info;
+    if (entry->kind == KTX_KIND_TEXTURE)
+        return ktxi_location_texture(&payload->location, &info);
+    if (!payload->schema)
+        return KTX_OK;
+    return ktxi_document_read(&payload->rt->allocator, (ktxi_bytes){ payload->bytes, (size_t)entry->size }, entry->kind,
+                              &payload->schema->types, &payload->document, NULL);
+}
+
+/* A small asset is one step. A large one is a step to make room, one for each part, and one to check the whole. */
+static ktx_status run_step(ktxi_load_job *job, uint32_t step, ktxi_content_reader *reader)
+{
+    ktxi_payload *payload = (ktxi_payload *)job;
+    const bool is_first = step == 0;
+    const bool is_last = step + 1 == job->step_count;
+    if (is_first)
+        KTXI_TRY(make_room(payload));
+    if (is_first == is_last)
+        KTXI_TRY(read_part(payload, is_first ? 0 : step - 1, reader));
+    return is_last ? check_whole(payload) : KTX_OK;
+}
+
+ktxi_payload *ktxi_payload_create(ktx_runtime *rt, const ktxi_location *location, ktxi_schema *schema)
+{
+    const uint64_t parts = (location->entry.size + STEP_SIZE - 1) / STEP_SIZE;
+    ktxi_payload *payload = parts < INT32_MAX ? KTXI_NEW(&rt->allocator, ktxi_payload) : NULL;
+    if (!payload)
+        return NULL;
+
+    *payload = (ktxi_payload){
+        .job = { .run = run_step, .step_count = parts <= 1 ? 1 : (uint32_t)parts + 2 },
+        .rt = rt,
+        .location = *location,
+        .schema = schema,
+        .holders = 1,
+    };
+    ktxi_runtime_hold(rt, location->pak);
+    if (schema)
+        schema->holders++;
+    return payload;
+}
+
+void ktxi_payload_release(ktxi_payload *payload)
+{
+    if (!payload || --payload->holders > 0)
+        return;
+
+    ktx_runtime *rt = payload->rt;
+    ktxi_document_free(&rt->allocator, &payload->document);
+    ktxi_schema_release(payload->schema);
+    ktxi_free(&rt->allocator, payload->copy);
+    ktxi_runtime_release(rt, payload->location.pak);
+    ktxi_free(&rt->allocator, payload);
+}

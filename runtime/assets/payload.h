@@ -1,0 +1,30 @@
+/* One version of an asset in memory, and the job that reads, checks and decodes it. */
+#ifndef KTX_RUNTIME_ASSETS_PAYLOAD_H
+#define KTX_RUNTIME_ASSETS_PAYLOAD_H
+
+#include "formats/document/document.h"
+#include "runtime/assets/loader.h"
+#include "runtime/assets/schema.h"
+
+typedef struct ktxi_payload {
+    ktxi_load_job job;
+    ktx_runtime *rt;
+    ktxi_location location; /* Its pak is held. */
+    ktxi_schema *schema;    /* For a document; held. */
+    const uint8_t *bytes;
+    uint8_t *copy; /* NULL where the bytes are used in place. */
+    ktxi_document document;
+    uint32_t holders;
+    struct ktxi_asset *asset; /* What it is being loaded for; NULL once nothing is waiting. */
+} ktxi_payload;
+
+/* Has one holder, and a job that lacks only its `finish`. NULL when memory is refused. */
+ktxi_payload *ktxi_payload_create(ktx_runtime *rt, const ktxi_location *location, ktxi_schema *schema);
+
+/* On the driving thread. NULL is harmless. */
+void ktxi_payload_release(ktxi_payload *payload);
+
+/* From the game's allocator; with the C library's, on large pages where that helps. */
+void *ktxi_alloc_bulk(const ktx_allocator *allocator, size_t count, size_t size);
+
+#endif

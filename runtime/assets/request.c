@@ -1,0 +1,251 @@
+/* Requests, from start to release. */
+#include "runtime/assets/assets.h"
+
+/* Progress is 1 only when the request has succeeded. */
+#define NEARLY_DONE 0.999F
+
+static ktxi_request *find(const ktx_runtime *rt, ktx_request request)
+{
+    return rt->assets ? ktxi_map_get_pointer(&rt->assets->requests_by_id, request.id) : NULL;
+}
+
+static void end(ktxi_assets *assets, ktxi_request *request, ktx_status status)
+{
+    request->status = status;
+    if (request->desc.on_done || request->is_runtimes)
+        ktxi_list_append(&assets->ended, &request->in_ended);
+}
+
+static void let_go_of_assets(ktxi_assets *assets, ktxi_request *request)
+{
+    request->needs_plan = false;
+    ktxi_list_remove(&assets->ready, &request->in_ready);
+    ktxi_drop_members(assets, &request->members);
+}
+
+void ktxi_request_fail(ktxi_assets *assets, ktxi_request *request, ktx_status status, const char *reason)
+{
+    request->reason = ktxi_alloc(assets->allocator, strlen(reason) + 1);
+    if (request->reason)
+        memcpy(request->reason, reason, strlen(reason) + 1);
+    end(assets, request, status);
+    let_go_of_assets(assets, request);
+}
+
+static void free_if_unused(ktxi_assets *assets, ktxi_request *request)
+{
+    if (!request->is_released || request->users > 0 || ktxi_list_has(&assets->ended, &request->in_ended))
+        return;
+
+    ktxi_list_remove(&assets->requests, &request->in_all);
+    ktxi_free(assets->allocator, request->reason);
+    ktxi_free(assets->allocator, request);
+}
+
+void ktxi_request_release(ktxi_assets *assets, ktxi_request *request)
+{
+    if (!request)
+        return;
+
+    if (request->status == KTX_PENDING)
+        end(assets, request, KTX_ERR_CANCELLED);
+    if (ktxi_map_get_pointer(&assets->own_requests, request->root) == request)
+        ktxi_map_remove(&assets->own_requests, request->root);
+    ktxi_map_remove(&assets->requests_by_id, request->id);
+    request->is_released = true;
+    let_go_of_assets(assets, request);
+    free_if_unused(assets, request);
+}
+
+ktx_status ktxi_request_start(ktxi_assets *assets, ktx_handle root, const ktx_load_desc *desc, ktxi_request **out)
+{
+    if (assets->is_closing)
+        return ktxi_fail(&assets->rt->error, KTX_ERR_STATE, "the runtime is being destroyed");
+    KTXI_TRY(ktxi_asset_check(assets, &root, desc->kind, desc->type));
+
+    ktxi_request *request = KTXI_NEW(assets->allocator, ktxi_request);
+    if (!request)
+        return ktxi_fail_memory(&assets->rt->error);
+
+    *request = (ktxi_request){ .id = ++assets->last_id, .root = root, .desc = *desc, .status = KTX_PENDING };
+    ktxi_list_append(&assets->requests, &request->in_all);
+    ktxi_request_plan(assets, request);
+    *out = request;
+    return KTX_OK;
+}
+
+ktx_status ktxi_request_status(ktxi_assets *assets, const ktxi_request *request)
+{
+    if (request->status < KTX_OK)
+        ktxi_error_set(&assets->rt->error, "%s", request->reason ? request->reason : ktx_status_name(request->status));
+    return request->status;
+}
+
+static void set_priority(ktxi_assets *assets, ktxi_request *request, int32_t priority)
+{
+    request->desc.priority = priority;
+    for (size_t i = 0; i < request->members.count; i++) {
+        ktxi_hasten_job(assets, request->members.items[i].asset, priority);
+        ktxi_review_job(assets, request->members.items[i].asset);
+    }
+}
+
+ktx_status ktxi_request_wait(ktxi_assets *assets, ktxi_request *request)
+{
+    request->users++;
+    if (request->status == KTX_PENDING)
+        set_priority(assets, request, INT32_MAX);
+    for (ktxi_assets_pump(assets); request->status == KTX_PENDING; ktxi_assets_pump(assets))
+        (void)ktxi_loader_help(&assets->loader, true);
+
+    const ktx_status status = ktxi_request_status(assets, request);
+    request->users--;
+    free_if_unused(assets, request);
+    return status;
+}
+
+float ktxi_request_progress(ktxi_assets *assets, ktxi_request *request)
+{
+    if (request->status != KTX_PENDING)
+        return request->status == KTX_OK ? 1 : request->progress;
+
+    double total = 0;
+    double done = 0;
+    for (size_t i = 0; i < request->members.count; i++) {
+        const ktxi_member *member = &request->members.items[i];
+        const ktxi_payload *loading = member->asset->loading;
+        const double size = (double)member->asset->location.entry.size + 1;
+        total += size;
+        if (!loading || !ktxi_list_has(&member->asset->waiters, &member->in_waiters))
+            done += size;
+        else if (loading->job.step_count > 1)
+            done += size * (double)ktxi_loader_progress(&assets->loader, &loading->job);
+    }
+    request->progress = KTXI_MAX(request->progress, KTXI_MIN((float)(done / total), NEARLY_DONE));
+    return request->progress;
+}
+
+void ktxi_end_ready_requests(ktxi_assets *assets)
+{
+    while (assets->ready.first) {
+        ktxi_request *request = KTXI_OWNER(assets->ready.first, ktxi_request, in_ready);
+        ktxi_list_remove(&assets->ready, &request->in_ready);
+        if (request->status == KTX_PENDING)
+            end(assets, request, KTX_OK);
+
+        /* A hook may release the request, or mount a pak and so change its members. */
+        request->users++;
+        for (size_t i = request->members.count; i-- > 0;) {
+            if (i < request->members.count && request->waiting == 0)
+                ktxi_instance_enable(assets, request->members.items[i].asset);
+        }
+        request->users--;
+        free_if_unused(assets, request);
+    }
+}
+
+void ktxi_run_callbacks(ktxi_assets *assets)
+{
+    /* A callback that starts a load which fails at once must not keep this update going for ever. */
+    const uint64_t last_id = assets->last_id;
+    while (assets->ended.first &&
+           (assets->is_closing || KTXI_OWNER(assets->ended.first, ktxi_request, in_ended)->id <= last_id)) {
+        ktxi_request *request = KTXI_OWNER(assets->ended.first, ktxi_request, in_ended);
+        ktxi_list_remove(&assets->ended, &request->in_ended);
+        request->users++;
+
+        const ktx_status status = ktxi_request_status(assets, request);
+        if (status != KTX_ERR_CANCELLED)
+            (void)ktxi_runtime_report(assets->rt, status);
+        if (request->desc.on_done)
+            request->desc.on_done(request->desc.user, (ktx_request){ request->id }, status);
+
+        const bool is_kept = status == KTX_OK && ktxi_map_get_pointer(&assets->own_requests, request->root) == request;
+        if (request->is_runtimes && !is_kept)
+            ktxi_request_release(assets, request);
+        request->users--;
+        free_if_unused(assets, request);
+    }
+}
+
+/* The runtime keeps one request for an asset. An older one goes, but only after it has ended in its own right. */
+static void make_runtimes(ktxi_assets *assets, ktxi_request *request)
+{
+    ktxi_request *older = ktxi_map_get_pointer(&assets->own_requests, request->root);
+    (void)ktxi_map_put_pointer(&assets->own_requests, request->root, request);
+    request->is_runtimes = true;
+    if (request->status != KTX_PENDING)
+        ktxi_list_append(&assets->ended, &request->in_ended);
+    if (older &&
+        (!older->desc.on_done || (older->status != KTX_PENDING && !ktxi_list_has(&assets->ended, &older->in_ended))))
+        ktxi_request_release(assets, older);
+}
+
+ktx_status ktxi_request_start_for_game(ktxi_assets *assets, ktx_handle root, const ktx_load_desc *desc, ktx_request *id,
+                                       ktxi_request **out)
+{
+    if (!ktxi_map_reserve(&assets->requests_by_id, assets->requests_by_id.count + 1) ||
+        (!id && !ktxi_map_reserve(&assets->own_requests, assets->own_requests.count + 1)))
+        return ktxi_fail_memory(&assets->rt->error);
+    KTXI_TRY(ktxi_request_start(assets, root, desc, out));
+
+    (void)ktxi_map_put_pointer(&assets->requests_by_id, (*out)->id, *out);
+    if (id)
+        id->id = (*out)->id;
+    else
+        make_runtimes(assets, *out);
+    return KTX_OK;
+}
+
+ktx_status ktx_asset_load(ktx_runtime *rt, ktx_handle asset, const ktx_load_desc *desc, ktx_request *out)
+{
+    if (out)
+        out->id = 0;
+    ktxi_assets *assets = ktxi_assets_of(rt);
+    if (!assets)
+        return KTX_ERR_MEMORY;
+
+    ktx_load_desc options;
+    ktxi_sized_read(&options, sizeof options, desc);
+    options.flags &= KTX_LOAD_NO_TEXTURES;
+    ktxi_request *request;
+    return ktxi_runtime_report(rt, ktxi_request_start_for_game(assets, asset, &options, out, &request));
+}
+
+static ktx_status fail_stale(ktx_runtime *rt)
+{
+    return ktxi_fail(&rt->error, KTX_ERR_STALE, "the request is zero, or was released");
+}
+
+ktx_status ktx_request_status(ktx_runtime *rt, ktx_request request)
+{
+    const ktxi_request *found = find(rt, request);
+    return found ? ktxi_request_status(rt->assets, found) : fail_stale(rt);
+}
+
+float ktx_request_progress(ktx_runtime *rt, ktx_request request)
+{
+    ktxi_request *found = find(rt, request);
+    return found ? ktxi_request_progress(rt->assets, found) : 0;
+}
+
+ktx_status ktx_request_wait(ktx_runtime *rt, ktx_request request)
+{
+    ktxi_request *found = find(rt, request);
+    return ktxi_runtime_report(rt, found ? ktxi_request_wait(rt->assets, found) : fail_stale(rt));
+}
+
+ktx_status ktx_request_set_priority(ktx_runtime *rt, ktx_request request, int32_t priority)
+{
+    ktxi_request *found = find(rt, request);
+    if (!found)
+        return fail_stale(rt);
+
+    set_priority(rt->assets, found, priority);
+    return KTX_OK;
+}
+
+void ktx_request_release(ktx_runtime *rt, ktx_request request)
+{
+    ktxi_request_release(rt->assets, find(rt, request));
+}
