@@ -18,10 +18,12 @@ static const char help[] =
     "\n"
     "Output\n"
     "  -o, --output FILE    the pak (data.pak)\n"
+    "      --header FILE    also write a C header of its types and assets\n"
     "      --depfile FILE   also write its dependencies, for Make or Ninja\n"
     "      --check          only check; write nothing\n"
     "Content\n"
     "      --config FILE    the project file (SOURCE/ktx.json)\n"
+    "      --base PAK       cook a mod, which may use the assets and types of PAK; may be repeated\n"
     "      --codec NAME     zstd (the default), zlib or none\n"
     "      --level N        1 to 19 for zstd (3), 1 to 9 for zlib (6)\n"
     "      --platform NAME  desktop (the default) or android: chooses among rules\n"
@@ -64,7 +66,8 @@ static bool parse(int argc, char **argv, request *asked)
 {
     ktxi_cook_options *options = &asked->options;
     const cli_option table[] = {
-        { "--output", 'o', .value = &options->output },  { "--depfile", 0, .value = &options->depfile },
+        { "--output", 'o', .value = &options->output },  { "--header", 0, .value = &options->header },
+        { "--base", 0, .values = &options->bases },      { "--depfile", 0, .value = &options->depfile },
         { "--check", 0, .flag = &options->check },       { "--config", 0, .value = &options->config },
         { "--codec", 0, .value = &asked->codec },        { "--level", 0, .value = &asked->level },
         { "--platform", 0, .value = &asked->platform },  { "--raw", 0, .values = &options->raw },
@@ -153,6 +156,7 @@ int main(int argc, char **argv)
     const int status = parse(argc, argv, &asked) ? run(&asked) : CLI_USAGE;
 
     KTXI_RELEASE(&asked.operands);
+    KTXI_RELEASE(&asked.options.bases);
     KTXI_RELEASE(&asked.options.raw);
     KTXI_RELEASE(&asked.options.exclude);
     ktxi_arena_free(&asked.arena);

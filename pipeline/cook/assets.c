@@ -163,11 +163,12 @@ static void make_manifest(ktxi_build *build)
     }
 
     ktxi_catalog *catalog = &build->catalog;
+    ktxi_list_external_assets(build);
     KTXI_SORT(&catalog->aliases, compare_aliases);
     manifest->aliases = catalog->aliases.items;
     manifest->alias_count = catalog->aliases.count;
     manifest->build_list =
-        (ktxi_bytes){ (const uint8_t *)catalog->build_list.items, catalog->build_list.count * sizeof(ktx_handle) };
+        (ktxi_bytes){ (const uint8_t *)catalog->build_list.items, build->project.scenes.count * sizeof(ktx_handle) };
     manifest->types = ktxi_buffer_bytes(&build->types.table);
 }
 

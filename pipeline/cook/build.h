@@ -9,6 +9,7 @@
 #include "pipeline/cook/cook.h"
 #include "pipeline/documents/cook.h"
 #include "pipeline/pack/blob.h"
+#include "pipeline/pack/opened.h"
 #include "pipeline/pack/writer.h"
 
 /* An asset on its way into the pak. */
@@ -34,6 +35,9 @@ typedef struct ktxi_build {
     ktxi_project project;
     ktxi_sources sources;
     ktxi_strings folders;
+    ktxi_opened_pak *bases; /* The winner comes first. */
+    size_t base_count;
+    ktxi_sources base_sources;
     ktxi_catalog catalog;
     ktxi_nesting nesting;
     ktxi_project_types types;
@@ -66,6 +70,12 @@ void ktxi_find_sources(ktxi_build *build);
 void ktxi_hash_sources(ktxi_build *build);
 void ktxi_outline_sources(ktxi_build *build);
 void ktxi_load_types(ktxi_build *build);
+
+/* bases.c: the paks that a mod refers to. The last lists, among the aliases, those of their assets that it uses. */
+ktx_status ktxi_open_bases(ktxi_build *build);
+void ktxi_catalog_bases(ktxi_build *build);
+ktxi_types_file ktxi_base_types(ktxi_build *build, size_t number);
+void ktxi_list_external_assets(ktxi_build *build);
 
 /* item.c: one asset. */
 ktxi_digest ktxi_item_key(const ktxi_build *build, const ktxi_source *source);

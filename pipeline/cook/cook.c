@@ -5,6 +5,7 @@
 #include "formats/base/hash.h"
 #include "pipeline/cache/sweep.h"
 #include "pipeline/documents/template.h"
+#include "pipeline/header/header.h"
 #include "runtime/os/folder.h"
 #include "runtime/os/system.h"
 
@@ -31,6 +32,8 @@ static uint64_t name_recipe(const ktxi_build *build)
     ktxi_hasher_add_u64(&hasher, ktxi_hash(build->project.file.data, build->project.file.size));
     ktxi_hasher_add_u64(&hasher, (uint64_t)build->options->level);
     ktxi_hasher_add_u64(&hasher, build->options->codec);
+    for (size_t i = 0; i < build->base_count; i++)
+        ktxi_hasher_add_u64(&hasher, build->bases[i].index->header.content_id);
     return ktxi_hasher_hash(&hasher) | 1;
 }
 
@@ -154,6 +157,7 @@ static ktx_status cook_changes(ktxi_build *build)
     const size_t first_diagnostic = build->diagnostics->bytes.size;
     ktxi_outline_sources(build);
     ktxi_catalog_add(&build->catalog, &build->sources, build->diagnostics);
+    ktxi_catalog_bases(build);
     ktxi_catalog_apply_project(&build->catalog, &build->project);
     if (!ktxi_nesting_check(&build->nesting, &build->catalog, build->diagnostics))
         return KTX_ERR_LIMIT;
@@ -175,6 +179,24 @@ static bool lacks_a_digest(const ktxi_sources *sources)
     return false;
 }
 
+/* From the pak itself, so the two always agree, even when nothing was cooked. */
+static ktx_status write_header(const ktxi_build *build)
+{
+    const char *path = build->options->header;
+    ktxi_opened_pak opened;
+    ktxi_buffer text = KTXI_ON_HEAP;
+    ktxi_error error;
+    ktx_status status = ktxi_opened_pak_open(&opened, build->options->output, 0, &error);
+    if (status == KTX_OK) {
+        ktxi_write_header(&opened, &text);
+        status = ktxi_write_if_changed(path, ktxi_buffer_bytes(&text), &error);
+    }
+    ktxi_opened_pak_close(&opened);
+    ktxi_buffer_free(&text);
+    return status == KTX_OK ? KTX_OK
+                            : ktxi_report_failure(build->diagnostics, status, path, "cannot write it: %s", error.text);
+}
+
 static ktx_status run(ktxi_build *build)
 {
     const ktxi_cook_options *options = build->options;
@@ -182,6 +204,7 @@ static ktx_status run(ktxi_build *build)
     build->result->root = ktxi_arena_string(&build->result->arena, build->project.root);
     ktxi_catalog_init(&build->catalog, build->project.root);
 
+    KTXI_TRY(ktxi_open_bases(build));
     ktxi_find_sources(build);
     load_state(build);
     const bool stamps_have_changed = lacks_a_digest(&build->sources);
@@ -189,6 +212,8 @@ static ktx_status run(ktxi_build *build)
         ktxi_hash_sources(build);
 
     KTXI_TRY(is_up_to_date(build) ? reuse_last_cook(build, stamps_have_changed) : cook_changes(build));
+    if (options->header && !options->check)
+        KTXI_TRY(write_header(build));
     return options->depfile && !options->check ? ktxi_write_depfile(build) : KTX_OK;
 }
 
@@ -228,6 +253,9 @@ static void free_build(ktxi_build *build)
     ktxi_project_types_free(&build->types);
     ktxi_nesting_free(&build->nesting);
     ktxi_catalog_free(&build->catalog);
+    for (size_t i = 0; i < build->base_count; i++)
+        ktxi_opened_pak_close(&build->bases[i]);
+    KTXI_RELEASE(&build->base_sources);
     KTXI_RELEASE(&build->sources);
     KTXI_RELEASE(&build->folders);
     ktxi_project_free(&build->project);

@@ -13,6 +13,8 @@ typedef struct ktxi_cook_options {
     const char *config;  /* NULL for the source's own. */
     const char *cache;   /* NULL for none. */
     const char *depfile; /* NULL for none. */
+    const char *header;  /* NULL for none. */
+    ktxi_strings bases;  /* The paks that this is a mod of; later ones win. */
     uint32_t jobs;       /* 0 for all cores. */
     ktxi_codec codec;
     int32_t level; /* 0 for the codec's usual one. */

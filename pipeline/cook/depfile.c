@@ -30,6 +30,8 @@ ktx_status ktxi_write_depfile(ktxi_build *build)
     ktxi_strings inputs = { 0 };
     if (build->project.path)
         KTXI_APPEND(&inputs, build->project.path);
+    for (size_t i = 0; i < build->base_count; i++)
+        KTXI_APPEND(&inputs, build->bases[i].path);
     for (size_t i = 0; i < build->folders.count; i++)
         KTXI_APPEND(&inputs,
                     build->folders.items[i][0] ? ktxi_join_path(&build->arena, root, build->folders.items[i]) : root);

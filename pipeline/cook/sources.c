@@ -17,8 +17,11 @@ static void add_patterns(ktxi_build *build, const ktxi_strings *typed, ktxi_stri
 static void scan(ktxi_build *build)
 {
     const ktxi_cook_options *options = build->options;
-    const char *const own_files[] = { options->output, options->cache, options->depfile, options->config };
+    const char *const own_files[] = { options->output, options->cache, options->depfile, options->config,
+                                      options->header };
     ktxi_strings outputs = { 0 };
+    for (size_t i = 0; i < options->bases.count; i++)
+        KTXI_APPEND(&outputs, options->bases.items[i]);
     for (size_t i = 0; i < KTXI_COUNT(own_files); i++) {
         if (own_files[i])
             KTXI_APPEND(&outputs, own_files[i]);
@@ -129,6 +132,9 @@ void ktxi_load_types(ktxi_build *build)
             ktxi_report(build->diagnostics, KTXI_ERROR, path, "cannot read it: %s", error.text);
         ktxi_buffer_free(&file);
     }
+
+    for (size_t i = 0; i < build->base_count; i++)
+        KTXI_APPEND(&files, ktxi_base_types(build, i));
 
     ktxi_types_compile(files.items, files.count, &build->catalog, &build->types, build->diagnostics);
     KTXI_RELEASE(&files);

@@ -70,6 +70,9 @@ static bool cook_text(ktxi_document_cooker *cooker, const ktxi_source *source, k
     if (source->kind == KTX_KIND_PREFAB)
         ktxi_collect_ids(text, &out->arena, &out->ids);
 
+    for (size_t i = 0; i < draft.inherited_ids.count; i++)
+        KTXI_APPEND(&out->ids, draft.inherited_ids.items[i]);
+
     const bool is_complete = !draft.is_incomplete;
     ktxi_draft_free(&draft);
     return is_complete;

@@ -6,8 +6,10 @@ static bool cook_template(ktxi_document_cooker *cooker, const ktxi_source *sourc
 {
     ktxi_buffer file = KTXI_ON_HEAP;
     ktxi_diagnostics ignored = KTXI_NO_DIAGNOSTICS;
-    const bool is_cooked = ktxi_source_load(cooker->catalog->root, source, &file, NULL, NULL) == KTX_OK &&
-                           ktxi_document_cook(cooker, source, ktxi_buffer_bytes(&file), &prefab->cooked, &ignored);
+    const ktx_status status = source->base ? cooker->catalog->print_base_asset(source, &file, NULL)
+                                           : ktxi_source_load(cooker->catalog->root, source, &file, NULL, NULL);
+    const bool is_cooked =
+        status == KTX_OK && ktxi_document_cook(cooker, source, ktxi_buffer_bytes(&file), &prefab->cooked, &ignored);
     ktxi_diagnostics_free(&ignored);
     ktxi_buffer_free(&file);
     return is_cooked;
@@ -44,15 +46,20 @@ static const ktxi_template *find_usable(ktxi_draft *draft, const ktxi_json *node
     }
 
     const ktxi_template *prefab = template_of(draft->cooker, source);
+    if (!prefab->is_usable && source->base)
+        ktxi_text_error(text, ktxi_at(text, node), NULL,
+                        "\"%s\" in the base pak is damaged, or does not fit this project's types", source->path);
     if (!prefab->is_usable)
         return NULL;
 
     const size_t noted = draft->parser.inputs->bytes.size;
     ktxi_inputs_note(draft->parser.inputs, KTXI_INPUT_CONTENT, spelling);
-    if (draft->parser.inputs->bytes.size > noted) {
+    if (draft->parser.inputs->bytes.size > noted)
         ktxi_inputs_include(draft->parser.inputs, ktxi_buffer_bytes(&prefab->cooked.inputs.bytes));
-        KTXI_APPEND(&draft->prefabs, source->handle);
-    }
+    KTXI_APPEND(&draft->prefabs, source->handle);
+    for (size_t i = 0;
+         draft->source->kind == KTX_KIND_PREFAB && draft->entities.count == 1 && i < prefab->cooked.ids.count; i++)
+        KTXI_APPEND(&draft->inherited_ids, prefab->cooked.ids.items[i]);
     return prefab;
 }
 

@@ -90,7 +90,7 @@ ktx_status ktxi_opened_stream(const ktxi_opened_pak *opened, const ktxi_location
     return status;
 }
 
-static ktx_status append(void *buffer, ktxi_bytes bytes, ktxi_error *error)
+ktx_status ktxi_consume_into_buffer(void *buffer, ktxi_bytes bytes, ktxi_error *error)
 {
     (void)error;
     ktxi_write(buffer, bytes.data, bytes.size);
@@ -100,7 +100,7 @@ static ktx_status append(void *buffer, ktxi_bytes bytes, ktxi_error *error)
 ktx_status ktxi_opened_load(const ktxi_opened_pak *opened, const ktxi_location *asset, ktxi_buffer *out,
                             ktxi_error *error)
 {
-    return ktxi_opened_stream(opened, asset, append, out, error);
+    return ktxi_opened_stream(opened, asset, ktxi_consume_into_buffer, out, error);
 }
 
 ktx_status ktxi_opened_document(const ktxi_opened_pak *opened, const ktxi_location *asset, ktxi_buffer *storage,

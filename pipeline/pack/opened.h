@@ -27,6 +27,9 @@ ktx_status ktxi_opened_find(const ktxi_opened_pak *opened, const char *spelling,
 /* Receives bytes in order, and returns a failure to stop. */
 typedef ktx_status (*ktxi_consume)(void *context, ktxi_bytes bytes, ktxi_error *error);
 
+/* Appends to the buffer that is its context. */
+ktx_status ktxi_consume_into_buffer(void *buffer, ktxi_bytes bytes, ktxi_error *error);
+
 /* Gives an asset's content a piece at a time. */
 ktx_status ktxi_opened_stream(const ktxi_opened_pak *opened, const ktxi_location *asset, ktxi_consume consume,
                               void *context, ktxi_error *error);

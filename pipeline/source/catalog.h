@@ -16,6 +16,8 @@ typedef struct ktxi_catalog {
     KTXI_ARRAY(const ktxi_source *) scenes;
     KTXI_ARRAY(ktxi_manifest_alias) aliases;
     ktxi_numbers build_list;
+    /* Gives the source text of a document in a base pak. */
+    ktx_status (*print_base_asset)(const ktxi_source *source, ktxi_buffer *out, ktxi_error *error);
 } ktxi_catalog;
 
 void ktxi_catalog_init(ktxi_catalog *catalog, const char *root);

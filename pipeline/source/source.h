@@ -24,7 +24,7 @@ typedef struct ktxi_source {
     ktx_kind kind;
     const char *label;  /* A scene's name, or a data asset's type; else "". */
     ktxi_bytes outline; /* See pipeline/documents/outline.h. */
-    struct ktxi_pak *base;
+    const struct ktxi_opened_pak *base;
 } ktxi_source;
 
 typedef KTXI_ARRAY(ktxi_source) ktxi_sources;
