@@ -3,9 +3,10 @@
 import sys
 
 import cooking
+import loading
 import timing
 
-groups = {group.__name__: group for group in cooking.GROUPS}
+groups = {group.__name__: group for group in cooking.GROUPS + loading.GROUPS}
 unknown = [name for name in sys.argv[1:] if name not in groups]
 if unknown:
     sys.exit(f"no group {unknown[0]}; there are: {', '.join(groups)}")

@@ -107,7 +107,7 @@ const char *test_cook(const char *folder, const char *base)
     ktxi_cook_options options = { .source = folder,
                                   .output = test_format("%s/data.pak", test_folder()),
                                   .codec = KTXI_CODEC_ZSTD };
-    (void)base;
+    options.bases = (ktxi_strings){ &base, base != NULL, 1 };
 
     ktxi_cook_result result;
     const ktx_status status = ktxi_cook(&options, &result);

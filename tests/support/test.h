@@ -13,7 +13,7 @@
 
 #include "pipeline/base/heap.h"
 
-#define TEST(name) static void name(void **state __attribute__((unused)))
+#define TEST(name) static void name(void **cmocka_state __attribute__((unused)))
 #define assert_ok(call) assert_int_equal((call), KTX_OK)
 #define assert_contains(text, part) assert_contains_at((text), (part), __FILE__, __LINE__)
 
