@@ -148,9 +148,15 @@ static uint64_t choose_uuid(ktxi_draft *draft, const ktxi_json *const *found, co
     const char *inherited = prefab ? ktxi_template_root_name(prefab) : "";
     const uint64_t family = family_of(
         draft, parent, ktxi_json_is(found[NAME], KTXI_JSON_STRING) ? ktxi_json_string(found[NAME]) : inherited);
-    const uint64_t derived = ktxi_uuid_in_family(family, next_rank(draft, family));
+    uint64_t derived = ktxi_uuid_in_family(family, next_rank(draft, family));
     const uint64_t given = found[ID] ? ktxi_parse_id(draft->parser.text, found[ID]) : 0;
-    return given != 0 ? given : derived;
+    if (given != 0)
+        return given;
+
+    /* A variant keeps its base's UUIDs, whose ranks may count siblings that have since been renamed or removed. */
+    while (draft->variant_uuid != 0 && ktxi_map_get(&draft->by_uuid, derived) != 0)
+        derived = ktxi_uuid_in_family(family, next_rank(draft, family));
+    return derived;
 }
 
 static uint32_t add_entity(ktxi_draft *draft, const ktxi_json *node, const ktxi_json *const *found,

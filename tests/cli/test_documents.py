@@ -54,6 +54,17 @@ class Meaning(ProjectTest):
         right = next(entity for entity in self.entities("0") if entity["name"] == "Right")
         self.assertIsNone(right["components"]["Carrier"]["Item"])
 
+    def test_a_variant_adds_a_child_beside_namesakes_that_were_renamed_or_removed(self):
+        self.write("A.prefab", {"id": "root", "children": [{"id": "first", "name": "Hat"}, {"name": "Hat"}]})
+        self.write("Less.prefab", {"id": "root", "prefab": "A.prefab", "overrides": {"first": None}})
+        self.write("More.prefab", {"id": "root", "prefab": "Less.prefab", "children": [{"name": "Hat"}]})
+        self.write("Cap.prefab", {"id": "root", "prefab": "A.prefab", "overrides": {"first": {"name": "Cap"}}, "children": [{"name": "Hat"}]})
+        self.cook("--werror")
+        for variant, count in (("More.prefab", 2), ("Cap.prefab", 3)):
+            ids = [child["id"] for child in self.cat(variant)["children"]]
+            self.assertEqual(len(set(ids)), count)
+            self.assertEqual(ids[-2], self.cat("A.prefab")["children"][1]["id"])
+
     def test_euler_angles_apply_about_z_then_x_then_y(self):
         def times(a, b):
             (x, y, z, w), (p, q, r, s) = a, b
