@@ -177,12 +177,24 @@ static void write_document(finisher *finish, ktxi_buffer *out)
     ktxi_document_free(KTXI_HEAP, &document);
 }
 
+/* An asset's kind decides whether it is lazy, and one that comes from a type's default is not yet an input. */
+static void note_as_inputs(ktxi_draft *draft, ktxi_numbers *assets)
+{
+    ktxi_numbers_make_set(assets);
+    for (size_t i = 0; i < assets->count; i++) {
+        const ktxi_source *target = ktxi_catalog_get(draft->cooker->catalog, assets->items[i]);
+        if (target)
+            ktxi_inputs_note(draft->parser.inputs, KTXI_INPUT_NAME, target->path);
+    }
+}
+
 /* An asset that is referred to both ways counts as hard. */
 static void list_references(finisher *finish, ktxi_cooked_document *out)
 {
+    note_as_inputs(finish->draft, &finish->hard);
+    note_as_inputs(finish->draft, &finish->lazy);
     for (size_t i = 0; i < finish->draft->prefabs.count; i++)
         KTXI_APPEND(&finish->lazy, finish->draft->prefabs.items[i]);
-    ktxi_numbers_make_set(&finish->hard);
     ktxi_numbers_make_set(&finish->lazy);
 
     out->references = finish->hard;

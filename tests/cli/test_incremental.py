@@ -60,6 +60,14 @@ class Incremental(ProjectTest):
             self.cook()
             self.assert_equals_clean_cook()
 
+    def test_an_asset_named_only_by_a_default_changes_its_kind(self):
+        self.write("More.ktxtypes", {"data": {"Note": {"fields": {"About": {"type": "Asset", "default": "x.ktx"}}}}})
+        self.write("note.ktxasset", {"type": "Note"})
+        for content in ({}, b"\xabKTX 11\xbb\r\n\x1a\n"):
+            self.write("x.ktx", content)
+            self.cook()
+            self.assert_equals_clean_cook()
+
     def test_a_removed_asset_fails_its_cached_users(self):
         (self.assets / "Textures/Door.png").unlink()
         self.assertIn('no asset "Textures/Door.png"', self.errors())
