@@ -19,10 +19,11 @@ static void parse_set_active(event *out, const ktxi_json *node, uint64_t target)
     add_action(out, (ktxi_action_record){ .kind = KTXI_ACTION_SET_ACTIVE, .flag = active, .target = target }, "", "");
 }
 
-static void parse_set_field(event *out, const ktxi_json *member, const ktxi_type *component, ktxi_action_record action)
+static void parse_set_field(event *out, const ktxi_json *fields, const ktxi_json *member, const ktxi_type *component,
+                            ktxi_action_record action)
 {
     ktxi_value_parser *parser = out->parser;
-    const ktxi_field *field = ktxi_find_field(parser, member, component);
+    const ktxi_field *field = ktxi_find_field(parser, fields, member, component);
     if (!field)
         return;
 
@@ -41,6 +42,7 @@ static void parse_set(event *out, const ktxi_json *node, uint64_t target)
         return;
 
     const size_t first = out->actions.count;
+    const size_t errors = text->diagnostics->errors;
     KTXI_JSON_EACH (fields, node) {
         const ktxi_type *component =
             ktxi_find_type(out->parser, ktxi_at_key(text, fields), ktxi_json_key(fields), KTX_ROLE_COMPONENT);
@@ -50,9 +52,14 @@ static void parse_set(event *out, const ktxi_json *node, uint64_t target)
             const ktxi_action_record action = { .kind = KTXI_ACTION_SET,
                                                 .flag = out->actions.count > first,
                                                 .target = target };
-            parse_set_field(out, member, component, action);
+            parse_set_field(out, fields, member, component, action);
         }
     }
+
+    /* Nothing is stored for it, so its target is never checked. */
+    if (out->actions.count == first && text->diagnostics->errors == errors && !out->parser->types_are_partial)
+        ktxi_text_warning(text, ktxi_at(text, node), "as in {\"Transform\": {\"Position\": [0, 1, 0]}}",
+                          "this action sets no field, and is left out");
 }
 
 static void parse_call(event *out, const ktxi_json *node, uint64_t target)

@@ -74,13 +74,17 @@ static const ktxi_json *member_for(const ktxi_json *object, const ktxi_field *fi
     return member;
 }
 
-const ktxi_field *ktxi_find_field(ktxi_value_parser *parser, const ktxi_json *member, const ktxi_type *type)
+const ktxi_field *ktxi_find_field(ktxi_value_parser *parser, const ktxi_json *object, const ktxi_json *member,
+                                  const ktxi_type *type)
 {
+    ktxi_text *text = parser->text;
     const ktxi_field *field = field_named(type, ktxi_json_key(member));
+    if (field && field->former_names.count > 0 && member_for(object, field) != member)
+        ktxi_text_error(text, ktxi_at_key(text, member), NULL, "\"%s\" is a former name of \"%s\", which is given too",
+                        ktxi_json_key(member), field->name);
     if (field || ktxi_is_schema_key(member))
         return field;
 
-    ktxi_text *text = parser->text;
     ktxi_suggestion suggestion = { .wanted = ktxi_json_key(member) };
     for (uint32_t i = 0; i < type->field_count; i++)
         ktxi_suggest(&suggestion, type->fields[i].name);
@@ -261,14 +265,9 @@ void ktxi_parse_fields(ktxi_value_parser *parser, const ktxi_json *node, uint32_
         return;
 
     KTXI_JSON_EACH (member, node) {
-        const ktxi_field *field = ktxi_find_field(parser, member, type);
-        if (!field)
-            continue;
-        if (field->former_names.count > 0 && member_for(node, field) != member)
-            ktxi_text_error(parser->text, ktxi_at_key(parser->text, member), NULL,
-                            "\"%s\" is a former name of \"%s\", which is given too", ktxi_json_key(member),
-                            field->name);
-        ktxi_parse_field(parser, member, field, is_new, row + field->offset);
+        const ktxi_field *field = ktxi_find_field(parser, node, member, type);
+        if (field)
+            ktxi_parse_field(parser, member, field, is_new, row + field->offset);
     }
     if (is_new)
         check_omitted(parser, node, offset, type, row);

@@ -39,7 +39,8 @@ void ktxi_parse_fields(ktxi_value_parser *parser, const ktxi_json *node, uint32_
 
 /* Each of these reports what it cannot find, and returns NULL. */
 const ktxi_type *ktxi_find_type(ktxi_value_parser *parser, uint32_t offset, const char *name, ktx_type_role role);
-const ktxi_field *ktxi_find_field(ktxi_value_parser *parser, const ktxi_json *member, const ktxi_type *type);
+const ktxi_field *ktxi_find_field(ktxi_value_parser *parser, const ktxi_json *object, const ktxi_json *member,
+                                  const ktxi_type *type);
 const ktxi_enum_member *ktxi_find_member(ktxi_value_parser *parser, const ktxi_json *node, const ktxi_type *type);
 
 uint64_t ktxi_parse_link(ktxi_value_parser *parser, const ktxi_json *node);

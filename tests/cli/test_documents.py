@@ -65,6 +65,14 @@ class Meaning(ProjectTest):
             self.assertEqual(len(set(ids)), count)
             self.assertEqual(ids[-2], self.cat("A.prefab")["children"][1]["id"])
 
+    def test_a_set_action_names_each_field_once_and_at_least_one(self):
+        self.write("More.ktxtypes", {"components": {"Lamp": {"fields": {"Glow": {"type": "int", "formerly": "Power"}}}}})
+        for fields, status, expected in (({"Glow": 1, "Power": 2}, 1, "former name"), ({}, 0, "sets no field")):
+            event = [{"Target": "e", "Set": {"Lamp": fields}}]
+            self.write("S.ktx", with_components({"Lamp": {}, "Checkpoint": {"OnReached": event}}))
+            (fault,) = self.cook(status=status)["diagnostics"]
+            self.assertIn(expected, fault["message"])
+
     def test_euler_angles_apply_about_z_then_x_then_y(self):
         def times(a, b):
             (x, y, z, w), (p, q, r, s) = a, b
