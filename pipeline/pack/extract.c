@@ -61,14 +61,25 @@ static bool extract_asset(extraction *work, const ktxi_location *asset)
     return status == KTX_OK;
 }
 
+static void warn_if_different(extraction *work, const char *place, ktxi_bytes ours)
+{
+    ktxi_buffer theirs = KTXI_ON_HEAP;
+    if (ktxi_file_load(place, &theirs, NULL) != KTX_OK || !ktxi_bytes_equal(ktxi_buffer_bytes(&theirs), ours))
+        ktxi_report(work->diagnostics, KTXI_WARNING, place,
+                    "left as it is, though it differs from the pak's; remove it and extract again to get the pak's");
+    ktxi_buffer_free(&theirs);
+}
+
 /* A project's own file of that name is worth more than ours, so one that exists is left alone. */
 static void write_extra(extraction *work, const char *name, ktxi_buffer *text)
 {
     const char *place = ktxi_join_path(&work->arena, work->folder, name);
+    const bool is_needed = text->size > strlen("{}\n");
     ktxi_file_info info;
     ktxi_error error;
-    if (text->size > strlen("{}\n") && ktxi_path_info(place, &info, NULL) != KTX_OK &&
-        ktxi_write_if_changed(place, ktxi_buffer_bytes(text), &error) != KTX_OK)
+    if (is_needed && ktxi_path_info(place, &info, NULL) == KTX_OK)
+        warn_if_different(work, place, ktxi_buffer_bytes(text));
+    else if (is_needed && ktxi_write_if_changed(place, ktxi_buffer_bytes(text), &error) != KTX_OK)
         ktxi_report(work->diagnostics, KTXI_ERROR, place, "cannot write it: %s", error.text);
     ktxi_buffer_free(text);
 }
@@ -108,12 +119,25 @@ static void print_redirects(const ktxi_index *index, ktxi_json_writer *json)
         ktxi_json_close(json, '}');
 }
 
+static bool has_assets_folder(const ktxi_opened_pak *opened)
+{
+    for (uint32_t i = 0; i < opened->index->entry_count; i++) {
+        const ktxi_location asset = ktxi_opened_asset(opened, i);
+        if (ktxi_starts_with(ktxi_location_path(&asset), "Assets/"))
+            return true;
+    }
+    return false;
+}
+
 static void extract_project(extraction *work)
 {
     const ktxi_index *index = work->opened->index;
     ktxi_buffer text = KTXI_ON_HEAP;
     ktxi_json_writer json = { .out = &text, .pretty = true };
     ktxi_json_open(&json, '{');
+    /* Otherwise a cook would take that folder for the asset root. */
+    if (has_assets_folder(work->opened))
+        ktxi_json_put_string(ktxi_json_put_key(&json, "assets"), ".");
     if (index->build_count > 0) {
         ktxi_json_open(ktxi_json_put_key(&json, "scenes"), '[');
         for (uint32_t i = 0; i < index->build_count; i++)

@@ -21,15 +21,34 @@ static void print_bound(ktxi_json_writer *json, const char *key, const char *num
         ktxi_json_put_verbatim(ktxi_json_put_key(json, key), number);
 }
 
-/* A default that is only implied may be one that a source cannot state, such as a required reference to nothing. */
-static bool has_own_default(const ktxi_value_printer *printer, const ktxi_field *field, const uint8_t *value)
+static void print_change(ktxi_value_printer *printer, const char *key, const ktxi_type *type, const uint8_t *value,
+                         const uint8_t *implied)
+{
+    if (memcmp(implied, value, type->size) == 0)
+        return;
+
+    (void)ktxi_json_put_key(&printer->json, key);
+    if (type->kind != KTX_VALUE_STRUCT) {
+        ktxi_print_value(printer, type, value);
+        return;
+    }
+
+    ktxi_json_open(&printer->json, '{');
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        const ktxi_field *field = &type->fields[i];
+        print_change(printer, field->name, field->type, value + field->offset, implied + field->offset);
+    }
+    ktxi_json_close(&printer->json, '}');
+}
+
+/* What is only implied is left out: a source may be unable to state it, as with a required reference to nothing. */
+static void print_default(ktxi_value_printer *printer, const ktxi_field *field, const uint8_t *value)
 {
     ktxi_value_parser parser = { .types = printer->types };
     uint8_t *implied = ktxi_alloc(KTXI_HEAP, field->type->size);
     ktxi_value_reset(&parser, field->type, implied);
-    const bool differs = memcmp(implied, value, field->type->size) != 0;
+    print_change(printer, "default", field->type, value, implied);
     ktxi_free(KTXI_HEAP, implied);
-    return differs;
 }
 
 static void print_field(ktxi_value_printer *printer, const ktxi_field *field, const uint8_t *defaults)
@@ -37,10 +56,7 @@ static void print_field(ktxi_value_printer *printer, const ktxi_field *field, co
     ktxi_json_writer *json = &printer->json;
     ktxi_json_open_one_line(ktxi_json_put_key(json, field->name), '{');
     ktxi_json_put_string(ktxi_json_put_key(json, "type"), field->type->name);
-    if (has_own_default(printer, field, defaults + field->offset)) {
-        (void)ktxi_json_put_key(json, "default");
-        ktxi_print_value(printer, field->type, defaults + field->offset);
-    }
+    print_default(printer, field, defaults + field->offset);
     print_bound(json, "min", field->min);
     print_bound(json, "max", field->max);
     if (field->is_required)

@@ -73,6 +73,25 @@ class Meaning(ProjectTest):
             (fault,) = self.cook(status=status)["diagnostics"]
             self.assertIn(expected, fault["message"])
 
+    def test_an_extraction_with_an_inner_assets_folder_and_a_partial_default_cooks_to_the_same(self):
+        slot = {"Icon": {"type": "Texture", "required": True}, "Count": {"type": "int", "min": 1}, "Row": "int"}
+        self.write("More.ktxtypes", {"structs": {"Slot": {"fields": slot}},
+                                     "data": {"Bag": {"fields": {"First": {"type": "Slot", "default": {"Row": 2}}}}}})
+        self.write("assets/inner.txt", "x")
+        self.cook()
+        first = {asset["path"]: asset["hash"] for asset in self.query("list")}
+        self.tool("extract", "-o", "again")
+        self.cook("--werror", source="again")
+        self.assertEqual({asset["path"]: asset["hash"] for asset in self.query("list")}, first)
+
+    def test_extracting_over_older_types_warns(self):
+        self.cook()
+        for _ in range(2):
+            self.assertEqual(self.tool("extract", "-o", "again").stderr, b"")
+        self.edit("Game.ktxtypes", '"default": 20', '"default": 21')
+        self.cook()
+        self.assertIn(b"Types.ktxtypes: warning: left as it is", self.tool("extract", "-o", "again").stderr)
+
     def test_euler_angles_apply_about_z_then_x_then_y(self):
         def times(a, b):
             (x, y, z, w), (p, q, r, s) = a, b
