@@ -4,6 +4,7 @@
 
 #include "formats/texture/texture.h"
 #include "pipeline/source/sniff.h"
+#include "pipeline/texture/mend.h"
 #include "pipeline/texture/survey.h"
 
 static void explain_unknown(ktxi_bytes file, ktxi_diagnostics *diagnostics)
@@ -54,8 +55,10 @@ static void make_opaque(ktxi_image *image, ktxi_diagnostics *diagnostics)
                     "this TGA declares no alpha, so its fourth channel is ignored; save it as PNG to keep it");
 }
 
-static bool load_pixels(ktxi_bytes file, ktxi_image *image)
+static bool load_pixels(ktxi_bytes original, ktxi_image *image)
 {
+    ktxi_buffer mended = KTXI_ON_HEAP;
+    const ktxi_bytes file = ktxi_mend_image(original, &mended);
     const int size = (int)file.size;
     int width = 0;
     int height = 0;
@@ -69,6 +72,7 @@ static bool load_pixels(ktxi_bytes file, ktxi_image *image)
     } else {
         image->pixels = stbi_load_from_memory(file.data, size, &width, &height, &channels, 4);
     }
+    ktxi_buffer_free(&mended);
     image->width = (uint32_t)width;
     image->height = (uint32_t)height;
     return image->pixels != NULL;

@@ -11,10 +11,15 @@ from support import BUILD, ProjectTest, encoded, picture
 LFS = "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n"
 
 
-def png16(samples):
-    def chunk(kind, body):
-        return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+def chunk(kind, body):
+    return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
 
+
+def bmp(header, extra, pixels):
+    return b"BM" + struct.pack("<8x2I", 18 + len(header) + len(extra), 4 + len(header)) + header + extra + pixels
+
+
+def png16(samples):
     header = chunk(b"IHDR", struct.pack(">IIBBBBB", 1, 1, 16, 6, 0, 0, 0))
     return b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", zlib.compress(b"\0" + struct.pack(">4H", *samples))) + chunk(b"IEND", b"")
 
@@ -107,6 +112,26 @@ class Images(ProjectTest):
         self.write("a.tga", header + bytes([3, 2, 1, 0, 6, 5, 4, 0]))
         self.cook("--werror")
         self.assertEqual(self.pixels("a.tga").tobytes(), bytes([4, 5, 6, 255, 1, 2, 3, 255]))
+
+    def test_unusual_bmp_headers_and_short_palettes(self):
+        def info(depth, compression=0):
+            return struct.pack("<2i2HI20x", 1, 1, 1, depth, compression)
+
+        masks = struct.pack("<4I", 0xFF0000, 0xFF00, 0xFF, 0xFF000000)
+        short_png = (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">IIBBBBB", 2, 1, 8, 3, 0, 0, 0)) + chunk(b"PLTE", b"\1\2\3")
+                     + chunk(b"IDAT", zlib.compress(b"\0\0\xf0")) + chunk(b"IEND", b""))
+        cases = {"v3.bmp": (bmp(info(32, 3) + masks, b"", b"\3\2\1\4"), b"\1\2\3\4"),
+                 "565.bmp": (bmp(info(16, 3) + struct.pack("<4I", 0xF800, 0x7E0, 0x1F, 0), b"", b"\xe0\7\0\0"), b"\0\xff\0\xff"),
+                 "masks.bmp": (bmp(info(32, 3), masks[:12], b"\3\2\1\4"), b"\1\2\3\xff"),
+                 "gap.bmp": (bmp(info(24), b"gap", b"\3\2\1\0"), b"\1\2\3\xff"),
+                 "os2.bmp": (bmp(struct.pack("<4H", 1, 1, 1, 8), bytes(765) + b"\3\2\1", b"\xff\0\0\0"), b"\1\2\3\xff"),
+                 "short.bmp": (bmp(info(8), b"\3\2\1\0", b"\1\0\0\0"), b"\0\0\0\xff"),
+                 "short.png": (short_png, b"\1\2\3\xff\0\0\0\xff")}
+        for name, (content, _) in cases.items():
+            self.write(name, content)
+        self.cook("--werror")
+        for name, (_, expected) in cases.items():
+            self.assertEqual(self.pixels(name).tobytes(), expected, name)
 
     def test_deep_images_keep_their_depth_as_valid_ktx2(self):
         self.write("cut.png", png16([0x12FF, 0x3400, 0x5680, 0xFFFF]))
