@@ -5,6 +5,7 @@
 #include "formats/texture/texture.h"
 #include "pipeline/source/sniff.h"
 #include "pipeline/texture/mend.h"
+#include "pipeline/texture/stb.h"
 #include "pipeline/texture/survey.h"
 
 static void explain_unknown(ktxi_bytes file, ktxi_diagnostics *diagnostics)
@@ -91,6 +92,8 @@ bool ktxi_image_decode(ktxi_bytes file, ktxi_image *image, ktxi_diagnostics *dia
                     (unsigned)survey.width, (unsigned)survey.height);
         return false;
     }
+
+    ktxi_stb_use_zeroed_memory(strcmp(survey.format, "JPEG") == 0);
     if (survey.fault || !load_pixels(file, image)) {
         ktxi_report(diagnostics, KTXI_ERROR, "", "cannot use this %s image: %s; restore it, or export it again",
                     survey.format, survey.fault ? survey.fault : stbi_failure_reason());

@@ -61,7 +61,8 @@ static void read_exif(ktxi_bytes tiff, ktxi_orientation *turn)
 
 static void survey_png(ktxi_reader *reader, ktxi_image_survey *survey)
 {
-    skip(reader, 8);
+    if (!ktxi_bytes_have_at(ktxi_read_items(reader, 8, 1), 4, "\r\n\x1A\n", 4) && !reader->failed)
+        survey->fault = "its line endings were converted as if it were text (mark it as binary in version control)";
     while (!survey->fault) {
         const uint32_t size = read_big(reader, 4);
         const ktxi_bytes chunk = ktxi_read_items(reader, (uint64_t)size + 4, 1);
@@ -89,18 +90,23 @@ static void survey_jpeg(ktxi_reader *reader, ktxi_image_survey *survey)
         FIRST_RESTART = 0xD0,
         START = 0xD8,
         END = 0xD9,
+        SCAN = 0xDA,
         EXIF = 0xE1,
         MARK = 0xFF
     };
 
+    bool has_scan = false;
     for (uint8_t previous = 0; !reader->failed;) {
         const uint8_t byte = ktxi_read_u8(reader);
         const bool is_marker = previous == MARK && byte != 0 && byte != MARK && (byte < FIRST_RESTART || byte > START);
         previous = byte;
         if (!is_marker)
             continue;
-        if (byte == END)
+        has_scan |= byte == SCAN;
+        if (byte == END) {
+            survey->fault = has_scan ? NULL : "it has no pixel data";
             return;
+        }
 
         ktxi_reader segment = { .bytes = ktxi_read_items(reader, (uint64_t)read_big(reader, 2) - 2, 1) };
         if (byte == EXIF && ktxi_bytes_have_at(segment.bytes, 0, "Exif\0\0", 6)) {

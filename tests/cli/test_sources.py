@@ -133,6 +133,12 @@ class Images(ProjectTest):
         for name, (_, expected) in cases.items():
             self.assertEqual(self.pixels(name).tobytes(), expected, name)
 
+    def test_a_jpeg_with_parts_missing_does_not_depend_on_the_heap(self):
+        jpeg = encoded(picture(size=(32, 32)), "JPEG")
+        self.write("a.jpg", jpeg.replace(b"\xff\xdb", b"\xff\xfe"))  # Its quantisation tables become comments.
+        ids = {self.cook("--no-cache", env={**os.environ, "MALLOC_PERTURB_": fill})["content_id"] for fill in ("1", "165")}
+        self.assertEqual(len(ids), 1)
+
     def test_deep_images_keep_their_depth_as_valid_ktx2(self):
         self.write("cut.png", png16([0x12FF, 0x3400, 0x5680, 0xFFFF]))
         self.write("whole.png", png16([0x12FF, 0x3400, 0x5680, 0xFFFF]))
@@ -158,6 +164,8 @@ class Images(ProjectTest):
                  "empty.png": (b"", "empty"), "wide.png": (encoded(Image.new("L", (16385, 1))), "16,384"),
                  "deep.psd": (psd(16, 1, bytes(6)), "16 bits"), "cut.psd": (psd(8, 0, bytes(5)), "cut off"),
                  "merge.txt": ("a\n<<<<<<< HEAD\nb\n=======\nc\n>>>>>>> main\n", "merge-conflict")}
+        cases["text.png"] = (encoded(picture()).replace(b"\r\n", b"\n"), "line endings")
+        cases["hollow.jpg"] = (encoded(picture(), "JPEG").split(b"\xff\xda")[0] + b"\xff\xd9", "no pixel data")
         for extension, kind in (("png", "PNG"), ("jpg", "JPEG"), ("bmp", "BMP"), ("tga", "TGA")):
             cases[f"cut.{extension}"] = (encoded(picture(size=(9, 9)), kind)[:-40], "cut off")
         for name, (content, _) in cases.items():
