@@ -48,6 +48,11 @@ class Meaning(ProjectTest):
         self.assertEqual(door["components"]["Door"]["Key"], key["id"])
         self.assertIn("Prefabs/Room.prefab (lazy)", self.tool("deps", "S").stdout.decode())
 
+    def test_a_prefab_is_a_dependency_even_where_another_nests_it(self):
+        self.write("S.ktx", {"entities": [{"prefab": "Prefabs/Boss.prefab"}, {"prefab": "Prefabs/Guard.prefab"}]})
+        self.cook()
+        self.assertIn("Prefabs/Guard.prefab", self.query("inspect", "S")["deps"])
+
     def test_a_link_to_a_removed_entity_becomes_null_with_a_warning(self):
         self.edit("Scenes/Entrance.ktx", '"shot": null', '"key": null')
         self.assertIn("becomes null", self.cook()["text"])
@@ -164,7 +169,7 @@ FAULTS = [
     ("r.ktx", with_action({"Target": "e", "Call": "Door.Opn"}), 'did you mean "Open"'),
     ("s.ktx", with_action({"Reach": "HintSean"}), 'did you mean "HintSeen"'),
     ("t.ktx", '{"entities": [\n{"id": 7},\n{"id": "7"}]}', "first used at 2:8"),
-    ("u.ktx", {"entities": [{"prefab": "Prefabs/Guard.prefab", "overrides": {"kye": None}}]}, 'did you mean "key"'),
+    ("u.ktx", {"entities": [{"prefab": "Prefabs/Boss.prefab", "overrides": {"kye": None}}]}, 'did you mean "key"'),
     ("v.ktx", {"entities": [{"id": 0}]}, "an id is"),
     ("w.ktx", "<<<<<<< HEAD\n{}\n=======\n{}\n>>>>>>> main\n", "merge-conflict"),
     ("x.prefab", "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n", "Git LFS"),
