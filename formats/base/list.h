@@ -40,7 +40,10 @@ static inline void ktxi_list_remove(ktxi_list *list, ktxi_node *node)
     if (!ktxi_list_has(list, node))
         return;
 
-    *(list->first == node ? &list->first : &node->previous->next) = node->next;
+    if (list->first == node)
+        list->first = node->next;
+    if (node->previous)
+        node->previous->next = node->next;
     *(node->next ? &node->next->previous : &list->last) = node->previous;
     *node = (ktxi_node){ 0 };
 }

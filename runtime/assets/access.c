@@ -158,7 +158,9 @@ ktx_status ktx_asset_pin(ktx_runtime *rt, ktx_handle asset, ktx_pin **out)
 
     *out = NULL;
     ktxi_asset *found = NULL;
-    KTXI_TRY(ktxi_runtime_report(rt, ktxi_asset_use(rt, asset, KTX_KIND_NONE, &found)));
+    const ktx_status status = ktxi_asset_use(rt, asset, KTX_KIND_NONE, &found);
+    if (status != KTX_OK)
+        return ktxi_runtime_report(rt, status);
     ktx_pin *pin = KTXI_NEW(&rt->allocator, ktx_pin);
     if (!pin)
         return ktxi_runtime_fail_memory(rt);

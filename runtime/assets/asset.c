@@ -189,7 +189,7 @@ ktx_status ktxi_asset_start_loading(ktxi_assets *assets, ktxi_asset *asset, int3
     if (asset->kind != KTX_KIND_FILE && asset->kind != KTX_KIND_TEXTURE)
         KTXI_TRY(ktxi_schema_of(assets, asset->location.pak, &schema, error));
 
-    ktxi_payload *payload = ktxi_payload_create(assets->rt, &asset->location, schema);
+    ktxi_payload *payload = ktxi_payload_create(assets->rt, &assets->loader, &asset->location, schema);
     if (!payload)
         return ktxi_fail_memory(error);
     payload->asset = asset;

@@ -224,6 +224,6 @@ ktx_status ktxi_find_assigned_field(ktxi_assets *assets, const ktxi_type *type, 
                                     size_t size, const ktxi_field **field);
 
 /* Checks that each reference in a value exists, and is of the kind and class that its type accepts. */
-ktx_status ktxi_check_references(ktxi_assets *assets, const ktxi_type *type, uint8_t *value);
+ktx_status ktxi_check_references(ktxi_assets *assets, const ktxi_type *type, const void *value);
 
 #endif

@@ -3,7 +3,8 @@
 #include "runtime/os/system.h"
 
 enum {
-    USUAL_WORKER_LIMIT = 8
+    USUAL_WORKER_LIMIT = 8,
+    LARGE_BLOCK = 64 * 1024
 };
 
 static bool goes_before(const ktxi_load_job *a, const ktxi_load_job *b)
@@ -93,13 +94,28 @@ static void run_step(ktxi_loader *loader, ktxi_content_reader *reader)
     file_job(loader, job);
 }
 
+/* Called with the lock held. */
+static void empty_trash(ktxi_loader *loader)
+{
+    void *block = loader->trash;
+    loader->trash = NULL;
+    ktxi_mutex_unlock(&loader->lock);
+    for (void *next; block; block = next) {
+        next = *(void **)block;
+        ktxi_free(loader->allocator, block);
+    }
+    ktxi_mutex_lock(&loader->lock);
+}
+
 static void work(void *context)
 {
     ktxi_loader *loader = context;
     ktxi_content_reader reader = ktxi_content_reader_of(loader->allocator);
     ktxi_mutex_lock(&loader->lock);
-    while (!loader->is_closing) {
-        if (loader->queue.count > 0)
+    while (!loader->is_closing || loader->trash) {
+        if (loader->trash)
+            empty_trash(loader);
+        else if (loader->queue.count > 0)
             run_step(loader, &reader);
         else
             ktxi_condition_wait(&loader->has_work, &loader->lock);
@@ -172,6 +188,20 @@ void ktxi_loader_cancel(ktxi_loader *loader, ktxi_load_job *job)
     stop_job(loader, job, KTX_ERR_CANCELLED);
     file_job(loader, job);
     ktxi_mutex_unlock(&loader->lock);
+}
+
+void ktxi_loader_free(ktxi_loader *loader, void *block, size_t size)
+{
+    if (!block || size < LARGE_BLOCK || loader->worker_count == 0) {
+        ktxi_free(loader->allocator, block);
+        return;
+    }
+
+    ktxi_mutex_lock(&loader->lock);
+    *(void **)block = loader->trash;
+    loader->trash = block;
+    ktxi_mutex_unlock(&loader->lock);
+    ktxi_condition_wake_all(&loader->has_work);
 }
 
 void ktxi_loader_settle(ktxi_loader *loader)

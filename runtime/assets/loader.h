@@ -40,6 +40,7 @@ typedef struct ktxi_loader {
     size_t stopping_count; /* Of jobs that have failed or were cancelled, and still have a step running. */
     ktxi_load_job *first_over;
     ktxi_load_job *last_over;
+    void *trash; /* Blocks for a worker to free; each starts with a pointer to the next. */
     bool is_closing;
 
     uint32_t wanted_workers;
@@ -59,6 +60,9 @@ void ktxi_loader_set_priority(ktxi_loader *loader, ktxi_load_job *job, int32_t p
 
 /* No more of its steps start, and it finishes with KTX_ERR_CANCELLED. */
 void ktxi_loader_cancel(ktxi_loader *loader, ktxi_load_job *job);
+
+/* Frees a block; a large one on a worker, since giving pages back to the system can take a millisecond. */
+void ktxi_loader_free(ktxi_loader *loader, void *block, size_t size);
 
 /* Waits until no cancelled job has a step running. */
 void ktxi_loader_settle(ktxi_loader *loader);

@@ -16,6 +16,8 @@ static bool visit_block(ktxi_walker *walker, void *slot, size_t size)
 
 static bool walk_string(ktxi_walker *walker, const char **string)
 {
+    if (!walker->block)
+        return true;
     if (!*string || !**string) {
         *string = "";
         return true;

@@ -61,7 +61,8 @@ static ktx_status run_step(ktxi_load_job *job, uint32_t step, ktxi_content_reade
     return is_last ? check_whole(payload) : KTX_OK;
 }
 
-ktxi_payload *ktxi_payload_create(ktx_runtime *rt, const ktxi_location *location, ktxi_schema *schema)
+ktxi_payload *ktxi_payload_create(ktx_runtime *rt, ktxi_loader *loader, const ktxi_location *location,
+                                  ktxi_schema *schema)
 {
     const uint64_t parts = (location->entry.size + STEP_SIZE - 1) / STEP_SIZE;
     ktxi_payload *payload = parts < INT32_MAX ? KTXI_NEW(&rt->allocator, ktxi_payload) : NULL;
@@ -71,6 +72,7 @@ ktxi_payload *ktxi_payload_create(ktx_runtime *rt, const ktxi_location *location
     *payload = (ktxi_payload){
         .job = { .run = run_step, .step_count = parts <= 1 ? 1 : (uint32_t)parts + 2 },
         .rt = rt,
+        .loader = loader,
         .location = *location,
         .schema = schema,
         .holders = 1,
@@ -89,7 +91,7 @@ void ktxi_payload_release(ktxi_payload *payload)
     ktx_runtime *rt = payload->rt;
     ktxi_document_free(&rt->allocator, &payload->document);
     ktxi_schema_release(payload->schema);
-    ktxi_free(&rt->allocator, payload->copy);
+    ktxi_loader_free(payload->loader, payload->copy, (size_t)payload->location.entry.size);
     ktxi_runtime_release(rt, payload->location.pak);
     ktxi_free(&rt->allocator, payload);
 }

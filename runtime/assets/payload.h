@@ -9,6 +9,7 @@
 typedef struct ktxi_payload {
     ktxi_load_job job;
     ktx_runtime *rt;
+    ktxi_loader *loader;
     ktxi_location location; /* Its pak is held. */
     ktxi_schema *schema;    /* For a document; held. */
     const uint8_t *bytes;
@@ -19,7 +20,8 @@ typedef struct ktxi_payload {
 } ktxi_payload;
 
 /* Has one holder, and a job that lacks only its `finish`. NULL when memory is refused. */
-ktxi_payload *ktxi_payload_create(ktx_runtime *rt, const ktxi_location *location, ktxi_schema *schema);
+ktxi_payload *ktxi_payload_create(ktx_runtime *rt, ktxi_loader *loader, const ktxi_location *location,
+                                  ktxi_schema *schema);
 
 /* On the driving thread. NULL is harmless. */
 void ktxi_payload_release(ktxi_payload *payload);

@@ -86,10 +86,11 @@ static bool check_reference(ktxi_walker *walker, ktx_handle asset, const ktxi_ty
     return check->status == KTX_OK;
 }
 
-ktx_status ktxi_check_references(ktxi_assets *assets, const ktxi_type *type, uint8_t *value)
+ktx_status ktxi_check_references(ktxi_assets *assets, const ktxi_type *type, const void *value)
 {
+    /* A walk with only this hook writes nothing. */
     reference_check check = { { .asset = check_reference }, assets, KTX_OK };
-    (void)ktxi_native_walk(&check.walker, type, value);
+    (void)ktxi_native_walk(&check.walker, type, (uint8_t *)(uintptr_t)value);
     return check.status;
 }
 

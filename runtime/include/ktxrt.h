@@ -21,6 +21,8 @@
 #include "ktxrt/assets.h"
 #include "ktxrt/pak.h"
 #include "ktxrt/runtime.h"
+#include "ktxrt/scene.h"
 #include "ktxrt/types.h"
+#include "ktxrt/world.h"
 
 #endif

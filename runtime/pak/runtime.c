@@ -62,13 +62,6 @@ void ktx_runtime_destroy(ktx_runtime *rt)
     ktxi_free(&allocator, rt);
 }
 
-ktx_status ktxi_runtime_report(ktx_runtime *rt, ktx_status status)
-{
-    if (status < 0 && rt->log.write)
-        rt->log.write(rt->log.user, KTX_LOG_ERROR, rt->error.text);
-    return status;
-}
-
 void ktxi_runtime_warn(ktx_runtime *rt, const char *format, ...)
 {
     va_list arguments;

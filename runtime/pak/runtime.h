@@ -36,7 +36,12 @@ struct ktx_runtime {
 };
 
 /* Sends the runtime's error to the log hook if `status` is a failure, and returns `status`. */
-ktx_status ktxi_runtime_report(ktx_runtime *rt, ktx_status status);
+static inline ktx_status ktxi_runtime_report(const ktx_runtime *rt, ktx_status status)
+{
+    if (status < 0 && rt->log.write)
+        rt->log.write(rt->log.user, KTX_LOG_ERROR, rt->error.text);
+    return status;
+}
 void ktxi_runtime_warn(ktx_runtime *rt, const char *format, ...) KTXI_PRINTF(2, 3);
 
 /* Words a failure, logs it, and yields its status. */

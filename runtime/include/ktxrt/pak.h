@@ -42,7 +42,8 @@ typedef struct ktx_io {
  *  Fails with KTX_ERR_NOT_FOUND, KTX_ERR_IO, KTX_ERR_CORRUPT or KTX_ERR_VERSION, as do the other three. */
 KTXRT_API ktx_status ktx_pak_mount(ktx_runtime *rt, const char *path, const ktx_mount_desc *desc, ktx_mount *out);
 
-/** Mounts bytes in place. They must stay until the pak is unmounted and its views and streams are closed. */
+/** Mounts bytes in place. They must stay until the pak is unmounted, its streams and pins are closed, and no
+ *  world is loading a scene of it or still has the scene in which it spawned one of its prefabs. */
 KTXRT_API ktx_status ktx_pak_mount_memory(ktx_runtime *rt, const void *bytes, size_t size, const ktx_mount_desc *desc,
                                           ktx_mount *out);
 

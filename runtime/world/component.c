@@ -1,0 +1,198 @@
+/* Components and their fields. */
+#include "runtime/world/world.h"
+
+ktxi_chain ktxi_world_add_row(ktx_world *world, uint32_t index, uint32_t pool)
+{
+    const ktxi_chain row = ktxi_add_row(&world->store, index, pool);
+    if (world->store.pools.items[pool].states)
+        world->store.pools.items[pool].states[row.row] = ktxi_slab_take(&ktxi_script_of(world, pool)->states);
+    return row;
+}
+
+void ktxi_world_remove_row(ktx_world *world, uint32_t index, ktxi_chain row)
+{
+    const ktxi_pool *pool = &world->store.pools.items[row.pool];
+    if (pool->states)
+        ktxi_slab_return(&ktxi_script_of(world, row.pool)->states, pool->states[row.row]);
+    ktxi_remove_row(&world->store, index, row);
+}
+
+static ktxi_chain row_named(const ktx_world *world, uint32_t index, const char *name)
+{
+    const ktxi_type *type = name ? ktxi_types_find(&world->assets->registry, name) : NULL;
+    return ktxi_find_row(&world->store, index, type ? type->number : KTXI_NO_POOL);
+}
+
+ktx_status ktxi_find_component(ktx_world *world, ktx_entity entity, const char *type, uint32_t *index, ktxi_chain *row)
+{
+    *index = ktxi_index_of(&world->store, entity);
+    *row = row_named(world, *index, type);
+    if (*index == 0)
+        return ktxi_fail(&world->rt->error, KTX_ERR_STALE, "the entity is zero, or was destroyed");
+    if (row->pool == KTXI_NO_POOL)
+        return ktxi_fail(&world->rt->error, KTX_ERR_NOT_FOUND, "\"%s\" has no %s",
+                         ktxi_entity_at(&world->store, *index)->name, type ? type : "");
+    return KTX_OK;
+}
+
+void *ktx_component_get(ktx_world *world, ktx_entity entity, const char *type)
+{
+    const ktxi_chain row = row_named(world, ktxi_index_of(&world->store, entity), type);
+    return row.pool == KTXI_NO_POOL ? NULL : ktxi_row_at(&world->store.pools.items[row.pool], row.row);
+}
+
+static ktx_status fill_with_defaults(ktx_world *world, uint32_t index, ktxi_chain row)
+{
+    const ktxi_pool *pool = &world->store.pools.items[row.pool];
+    ktxi_arena lists = { .allocator = world->store.allocator };
+    ktx_status status = ktxi_store_defaults(world->assets, &(ktxi_converter){ .arena = &lists }, pool->type,
+                                            ktxi_row_at(pool, row.row));
+    if (status == KTX_OK && !ktxi_own_row(world, index, row))
+        status = ktxi_fail_memory(&world->rt->error);
+    ktxi_arena_free(&lists);
+    return status;
+}
+
+static ktx_status add(ktx_world *world, ktx_entity entity, const char *name)
+{
+    ktxi_error *error = &world->rt->error;
+    const ktxi_type *type = NULL;
+    KTXI_TRY(ktxi_type_named(world->assets, name, KTX_ROLE_COMPONENT, &type));
+
+    const uint32_t index = ktxi_index_of(&world->store, entity);
+    if (index == 0 || ktxi_has(&world->store, index, KTXI_DYING))
+        return ktxi_fail(error, KTX_ERR_STALE, "the entity is zero, or was destroyed");
+    if (ktxi_find_row(&world->store, index, type->number).pool != KTXI_NO_POOL)
+        return ktxi_fail(error, KTX_ERR_STATE, "\"%s\" already has a %s", ktxi_entity_at(&world->store, index)->name,
+                         name);
+    if (!ktxi_world_reserve_rows(world, &world->store.pools, type, 1) ||
+        !KTXI_RESERVE(world->store.allocator, &world->work, world->work.count + 1))
+        return ktxi_fail_memory(error);
+
+    const ktxi_chain row = ktxi_world_add_row(world, index, type->number);
+    const ktx_status status = fill_with_defaults(world, index, row);
+    if (status != KTX_OK) {
+        ktxi_retire_extras(world, index, row.pool);
+        ktxi_world_remove_row(world, index, row);
+        return status;
+    }
+
+    world->work.items[world->work.count++] = index;
+    ktxi_run_due_hooks(world, world->work.count - 1);
+    return KTX_OK;
+}
+
+void *ktx_component_add(ktx_world *world, ktx_entity entity, const char *type)
+{
+    return ktxi_runtime_report(world->rt, add(world, entity, type)) == KTX_OK ? ktx_component_get(world, entity, type)
+                                                                              : NULL;
+}
+
+ktx_status ktx_component_remove(ktx_world *world, ktx_entity entity, const char *type)
+{
+    uint32_t index;
+    ktxi_chain row;
+    KTXI_TRY(ktxi_runtime_report(world->rt, ktxi_find_component(world, entity, type, &index, &row)));
+    if (row.pool == world->transform->number)
+        return ktxi_world_fail(world, KTX_ERR_ARGUMENT, "every entity has a Transform; it cannot be removed");
+
+    ktxi_set_flags(ktxi_link_of(&world->store, row), KTXI_ROW_DOOMED, true);
+    if (!ktxi_has(&world->store, index, KTXI_DYING))
+        ktxi_enqueue(world, index);
+    return KTX_OK;
+}
+
+const ktx_type *ktx_component_type_at(const ktx_world *world, ktx_entity entity, size_t index)
+{
+    KTXI_EACH_ROW (row, &world->store, ktxi_index_of(&world->store, entity)) {
+        if (index-- == 0)
+            return ktxi_public_type(world->store.pools.items[row.pool].type);
+    }
+    return NULL;
+}
+
+size_t ktx_component_all(ktx_world *world, const char *type, void **components, const ktx_entity **entities)
+{
+    const ktxi_type *found = type ? ktxi_types_find(&world->assets->registry, type) : NULL;
+    const ktxi_pool pool =
+        found && found->number < world->store.pools.count ? world->store.pools.items[found->number] : (ktxi_pool){ 0 };
+    if (components)
+        *components = pool.rows;
+    if (entities)
+        *entities = pool.owners;
+    return pool.count;
+}
+
+typedef struct field_place {
+    uint32_t index;
+    ktxi_chain row;
+    const ktxi_field *field;
+} field_place;
+
+static ktx_status find_field(ktx_world *world, ktx_entity entity, const char *type, const char *name, const void *value,
+                             size_t size, field_place *place)
+{
+    KTXI_TRY(ktxi_find_component(world, entity, type, &place->index, &place->row));
+    return ktxi_find_assigned_field(world->assets, world->store.pools.items[place->row.pool].type, name, value, size,
+                                    &place->field);
+}
+
+ktx_status ktx_field_get(ktx_world *world, ktx_entity entity, const char *type, const char *field, void *value,
+                         size_t size)
+{
+    field_place place;
+    KTXI_TRY(ktxi_runtime_report(world->rt, find_field(world, entity, type, field, value, size, &place)));
+    memcpy(value, ktxi_row_at(&world->store.pools.items[place.row.pool], place.row.row) + place.field->offset, size);
+    return KTX_OK;
+}
+
+/* So that ktx_data_get works straight after a field is set. The hooks that this runs count as the world's own. */
+static void wait_for_data(ktx_world *world, const field_place *place)
+{
+    const ktxi_extra *newest = ktxi_entity_at(&world->store, place->index)->extras;
+    if (ktxi_type_innermost(place->field->type)->asset_kind != KTX_KIND_DATA)
+        return;
+
+    world->hook_depth++;
+    for (const ktxi_extra *extra = newest; extra && extra->slot == place->field; extra = extra->next) {
+        if (extra->request)
+            (void)ktxi_runtime_report(world->rt, ktxi_request_wait(world->assets, extra->request));
+    }
+    world->hook_depth--;
+}
+
+static ktx_status set_field(ktx_world *world, const field_place *place, const void *value)
+{
+    KTXI_TRY(ktxi_check_references(world->assets, place->field->type, value));
+    if (!ktxi_assign(world, place->index, place->row, place->field, value))
+        return ktxi_fail_memory(&world->rt->error);
+    wait_for_data(world, place);
+    return KTX_OK;
+}
+
+ktx_status ktx_field_set(ktx_world *world, ktx_entity entity, const char *type, const char *field, const void *value,
+                         size_t size)
+{
+    field_place place;
+    const ktx_status status = find_field(world, entity, type, field, value, size, &place);
+    return ktxi_runtime_report(world->rt, status == KTX_OK ? set_field(world, &place, value) : status);
+}
+
+static ktx_status set_asset(ktx_world *world, ktx_entity entity, const char *type, const char *field, const char *path)
+{
+    field_place place;
+    ktx_handle asset = 0;
+    KTXI_TRY(find_field(world, entity, type, field, &asset, sizeof asset, &place));
+    if (place.field->type->kind != KTX_VALUE_ASSET)
+        return ktxi_fail(&world->rt->error, KTX_ERR_TYPE, "%s.%s is a %s, not a reference", type, field,
+                         place.field->type->name);
+    if (path && path[0] != '\0')
+        KTXI_TRY(ktxi_runtime_resolve(world->rt, path, &asset, &world->rt->error));
+    return set_field(world, &place, &asset);
+}
+
+ktx_status ktx_field_set_asset(ktx_world *world, ktx_entity entity, const char *type, const char *field,
+                               const char *path)
+{
+    return ktxi_runtime_report(world->rt, set_asset(world, entity, type, field, path));
+}

@@ -1,0 +1,108 @@
+/* Destruction, which waits for a safe point. */
+#include "runtime/world/world.h"
+
+void ktxi_enqueue(ktx_world *world, uint32_t index)
+{
+    if (ktxi_has(&world->store, index, KTXI_QUEUED))
+        return;
+
+    /* An entity waits at most once, so dropping what has been done always makes room. */
+    ktxi_indices *queue = &world->queue;
+    if (queue->count == queue->capacity) {
+        queue->count -= world->queue_head;
+        memmove(queue->items, queue->items + world->queue_head, queue->count * sizeof *queue->items);
+        world->queue_head = 0;
+    }
+    ktxi_set_flags(&ktxi_entity_at(&world->store, index)->first, KTXI_QUEUED, true);
+    queue->items[queue->count++] = index;
+}
+
+void ktx_entity_destroy(ktx_world *world, ktx_entity entity)
+{
+    const uint32_t index = ktxi_index_of(&world->store, entity);
+    if (index == 0 || ktxi_has(&world->store, index, KTXI_DYING))
+        return;
+
+    ktxi_set_flags(&ktxi_entity_at(&world->store, index)->first, KTXI_DOOMED, true);
+    ktxi_enqueue(world, index);
+}
+
+void ktxi_free_subtree(ktx_world *world, uint32_t root)
+{
+    ktxi_store *store = &world->store;
+    for (uint32_t index = root;;) {
+        const ktxi_entity *entity = ktxi_entity_at(store, index);
+        if (entity->first_child != 0) {
+            index = entity->first_child;
+            continue;
+        }
+
+        const uint32_t parent = entity->parent;
+        while (entity->first.pool != KTXI_NO_POOL)
+            ktxi_world_remove_row(world, index, entity->first);
+        ktxi_retire_extras(world, index, KTXI_NO_POOL);
+        ktxi_remove_entity(store, index);
+        if (index == root)
+            return;
+        index = parent;
+    }
+}
+
+/* All are marked before any hook runs, so that none can be given children or moved away. Pops them. */
+static void stop_entities(ktx_world *world, size_t first)
+{
+    const size_t last = world->work.count;
+    for (size_t i = first; i < last; i++)
+        ktxi_set_flags(&ktxi_entity_at(&world->store, world->work.items[i])->first, KTXI_DYING, true);
+    for (size_t i = first; i < last; i++)
+        ktxi_stop_rows(world, world->work.items[i], 0, true);
+    world->work.count = first;
+}
+
+static void remove_doomed_rows(ktx_world *world, uint32_t index)
+{
+    ktxi_store *store = &world->store;
+    ktxi_stop_rows(world, index, KTXI_ROW_DOOMED, true);
+    for (ktxi_chain row = ktxi_entity_at(store, index)->first, next; row.pool != KTXI_NO_POOL; row = next) {
+        next = *ktxi_link_of(store, row);
+        if (next.flags & KTXI_ROW_DYING) {
+            ktxi_retire_extras(world, index, row.pool);
+            ktxi_world_remove_row(world, index, row);
+        }
+    }
+}
+
+void ktxi_flush(ktx_world *world)
+{
+    /* An entity that went with its parent may have left its place in the queue to one that is not waiting. */
+    ktxi_store *store = &world->store;
+    while (world->queue_head < world->queue.count) {
+        const uint32_t index = world->queue.items[world->queue_head++];
+        if (!ktxi_has(store, index, KTXI_QUEUED))
+            continue;
+
+        ktxi_set_flags(&ktxi_entity_at(store, index)->first, KTXI_QUEUED, false);
+        if (ktxi_has(store, index, KTXI_DOOMED)) {
+            stop_entities(world, ktxi_push_subtree(world, index));
+            ktxi_free_subtree(world, index);
+        } else {
+            remove_doomed_rows(world, index);
+        }
+    }
+    world->queue.count = world->queue_head = 0;
+    ktxi_free_retired(world);
+}
+
+void ktxi_tear_down(ktx_world *world)
+{
+    ktxi_store *store = &world->store;
+    world->is_tearing_down = true;
+    for (bool found = ktxi_has_scripted_rows(world); found;) {
+        for (uint32_t index = ktxi_next_within(store, 0, 0); index; index = ktxi_next_within(store, 0, index)) {
+            if (!ktxi_has(store, index, KTXI_SURVIVES | KTXI_DYING))
+                world->work.items[world->work.count++] = index;
+        }
+        found = world->work.count > 0;
+        stop_entities(world, 0);
+    }
+}

@@ -1,0 +1,194 @@
+/* Asking for a scene, and following its load up to the switch. */
+#include "runtime/world/world.h"
+
+/* The part of the progress that reading takes; staging takes the rest. */
+#define READING_SHARE 0.95F
+
+void ktx_scene_cancel(ktx_world *world)
+{
+    ktxi_stage_free(world->loading);
+    world->loading = NULL;
+}
+
+/* The reason is in the runtime's error. */
+static ktx_status fail_load(ktx_world *world, ktx_status status)
+{
+    world->scene_error = world->rt->error;
+    ktx_scene_cancel(world);
+    return ktxi_runtime_report(world->rt, status);
+}
+
+static ktx_status start_building(ktxi_stage *stage)
+{
+    /* The scene was unloaded, or replaced by a mount, since it arrived. */
+    ktxi_assets *assets = stage->world->assets;
+    ktx_handle handle = stage->handle;
+    KTXI_TRY(ktxi_asset_check(assets, &handle, KTX_KIND_SCENE, NULL));
+    const ktxi_asset *asset = ktxi_asset_find(assets, handle);
+    if (!asset || !asset->payload) {
+        ktxi_request *again = NULL;
+        KTXI_TRY(ktxi_request_start(assets, handle, &stage->request->desc, &again));
+        ktxi_request_release(assets, stage->request);
+        stage->request = again;
+        return KTX_OK;
+    }
+
+    stage->payload = asset->payload;
+    stage->payload->holders++;
+    return ktxi_stage_build(stage);
+}
+
+static ktx_status explain_staging(const ktxi_stage *stage)
+{
+    const char *cause = ktx_status_name(stage->status);
+    for (uint32_t i = stage->column_count; i-- > 0;)
+        cause = stage->faults[i] ? stage->faults[i] : cause;
+    return ktxi_fail(&stage->world->rt->error, stage->status, "cannot load \"%s\": %s", stage->path, cause);
+}
+
+/* Runs no game code. Gives KTX_PENDING until the scene is staged. */
+static ktx_status follow_load(ktx_world *world)
+{
+    ktxi_stage *stage = world->loading;
+    ktx_status status = ktxi_request_status(world->assets, stage->request);
+    if (status == KTX_OK && stage->status == KTX_PENDING && !stage->is_building)
+        status = start_building(stage);
+    if (status == KTX_OK && stage->status < KTX_OK)
+        status = explain_staging(stage);
+    if (status < KTX_OK)
+        return fail_load(world, status);
+
+    const float progress =
+        stage->status == KTX_OK ? 1 : READING_SHARE * ktxi_request_progress(world->assets, stage->request);
+    world->progress = KTXI_MAX(world->progress, progress);
+    return stage->status;
+}
+
+void ktxi_advance_scene(ktx_world *world)
+{
+    if (!world->loading || follow_load(world) != KTX_OK || world->loading->is_held)
+        return;
+    if (!ktxi_begin_switch(world, world->loading))
+        (void)fail_load(world, ktxi_fail_memory(&world->rt->error));
+}
+
+static ktx_status find_scene(ktx_world *world, const char *scene, ktx_handle *handle)
+{
+    ktxi_error *error = &world->rt->error;
+    if (world->is_closing)
+        return ktxi_fail(error, KTX_ERR_STATE, "the world is being destroyed");
+    if (!scene && !world->active)
+        return ktxi_fail(error, KTX_ERR_NOT_FOUND, "there is no active scene to load again");
+
+    if (scene)
+        KTXI_TRY(ktxi_runtime_resolve(world->rt, scene, handle, error));
+    else
+        *handle = world->active->handle;
+    return ktxi_asset_check(world->assets, handle, KTX_KIND_SCENE, NULL);
+}
+
+ktx_status ktx_scene_load_async(ktx_world *world, const char *scene, const ktx_scene_desc *desc)
+{
+    ktx_handle handle = 0;
+    ktx_status status = find_scene(world, scene, &handle);
+    if (status != KTX_OK)
+        return world->loading ? ktxi_runtime_report(world->rt, status) : fail_load(world, status);
+
+    ktx_scene_desc options;
+    ktxi_sized_read(&options, sizeof options, desc);
+    ktxi_stage *stage = KTXI_NEW(world->store.allocator, ktxi_stage);
+    if (!stage)
+        return fail_load(world, ktxi_fail_memory(&world->rt->error));
+    *stage = (ktxi_stage){ .world = world,
+                           .handle = handle,
+                           .status = KTX_PENDING,
+                           .is_held = options.flags & KTX_SCENE_HOLD,
+                           .arena.allocator = world->store.allocator };
+
+    /* The new request comes first, so that what both loads need is not dropped in between. */
+    const ktx_load_desc load = { .priority = options.priority,
+                                 .flags = world->desc.flags & KTX_WORLD_NO_TEXTURES ? KTX_LOAD_NO_TEXTURES : 0 };
+    status = ktxi_request_start(world->assets, handle, &load, &stage->request);
+    ktx_scene_cancel(world);
+    world->loading = stage;
+    world->load_count++;
+    world->progress = 0;
+    world->scene_error.text[0] = '\0';
+    return status == KTX_OK ? KTX_OK : fail_load(world, status);
+}
+
+ktx_status ktx_scene_load(ktx_world *world, const char *scene, const ktx_scene_desc *desc)
+{
+    ktx_scene_desc options;
+    ktxi_sized_read(&options, sizeof options, desc);
+    options.struct_size = sizeof options;
+    options.priority = INT32_MAX;
+    KTXI_TRY(ktx_scene_load_async(world, scene, &options));
+
+    /* The asset hooks that run meanwhile may cancel this load, or ask for another. */
+    const uint64_t load = world->load_count;
+    ktx_status status = KTX_PENDING;
+    world->hook_depth++;
+    while (status == KTX_PENDING) {
+        ktxi_assets_pump(world->assets);
+        const bool is_current = world->loading && world->load_count == load;
+        status =
+            is_current ? follow_load(world) : ktxi_fail(&world->rt->error, KTX_ERR_CANCELLED, "the load was cancelled");
+        if (status == KTX_PENDING && !world->assets->ready.first)
+            (void)ktxi_loader_help(&world->assets->loader, true);
+    }
+    world->hook_depth--;
+    return status;
+}
+
+const char *ktx_scene_at(ktx_runtime *rt, uint32_t index)
+{
+    return ktx_asset_path(rt, ktxi_runtime_built_scene(rt, index));
+}
+
+bool ktx_scene_is_loading(const ktx_world *world)
+{
+    return world->loading || world->switching;
+}
+
+float ktx_scene_progress(const ktx_world *world)
+{
+    return world->progress;
+}
+
+bool ktx_scene_has_failed(const ktx_world *world)
+{
+    return world->scene_error.text[0] != '\0';
+}
+
+const char *ktx_scene_error(const ktx_world *world)
+{
+    return world->scene_error.text;
+}
+
+void ktx_scene_allow_switch(ktx_world *world)
+{
+    if (world->loading)
+        world->loading->is_held = false;
+}
+
+const char *ktx_scene_path(const ktx_world *world)
+{
+    return world->active ? world->active->path : "";
+}
+
+const char *ktx_scene_name(const ktx_world *world)
+{
+    return world->active ? world->active->name : "";
+}
+
+int32_t ktx_scene_index(const ktx_world *world)
+{
+    ktx_handle scene;
+    for (int32_t index = 0; world->active && (scene = ktxi_runtime_built_scene(world->rt, (uint64_t)index)) != 0;
+         index++) {
+        if (scene == world->active->handle)
+            return index;
+    }
+    return -1;
+}

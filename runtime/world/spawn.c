@@ -1,0 +1,196 @@
+/* Making entities while a scene plays. Everything that can fail is done before any hook runs. */
+#include "runtime/world/world.h"
+
+#include "formats/base/hash.h"
+
+static uint64_t fresh_uuid(ktx_world *world)
+{
+    for (;;) {
+        const uint64_t uuid = ktxi_hash_pair(world->desc.seed, world->uuid_count++);
+        if (uuid != 0 && ktxi_uuids_find(&world->store.uuids, &world->store, uuid) == 0)
+            return uuid;
+    }
+}
+
+static bool reserve(ktx_world *world, size_t count)
+{
+    return ktxi_reserve_entities(&world->store, count) &&
+           ktxi_world_reserve_work(world, world->store.entity_count + count);
+}
+
+static ktx_status create(ktx_world *world, const char *name, ktx_entity parent, ktx_entity *out)
+{
+    ktxi_error *error = &world->rt->error;
+    const uint32_t above = ktxi_index_of(&world->store, parent);
+    if ((above == 0 && parent.id != 0) || ktxi_has(&world->store, above, KTXI_DYING))
+        return ktxi_fail(error, KTX_ERR_STALE, "the parent was destroyed");
+    KTXI_TRY(ktxi_world_find_transform(world));
+    if (!reserve(world, 1) || !ktxi_world_reserve_rows(world, &world->store.pools, world->transform, 1))
+        return ktxi_fail_memory(error);
+
+    const uint32_t index = ktxi_add_entity(&world->store, fresh_uuid(world), above);
+    (void)ktxi_world_add_row(world, index, world->transform->number);
+    if (!ktxi_assign_text(world, index, false, name)) {
+        ktxi_free_subtree(world, index);
+        return ktxi_fail_memory(error);
+    }
+
+    *out = ktxi_id_of(&world->store, index);
+    *ktx_entity_transform(world, *out) = (ktx_transform){ .rotation.w = 1, .scale = { 1, 1, 1 } };
+    ktxi_run_due_hooks(world, ktxi_push_subtree(world, index));
+    return KTX_OK;
+}
+
+ktx_entity ktx_entity_create(ktx_world *world, const char *name, ktx_entity parent)
+{
+    ktx_entity entity = { 0 };
+    (void)ktxi_runtime_report(world->rt, create(world, name, parent, &entity));
+    return entity;
+}
+
+void ktxi_forget_spawned(ktx_world *world)
+{
+    for (size_t i = 0; i < world->spawned.count; i++) {
+        ktxi_payload_release(world->spawned.items[i].payload);
+        ktxi_request_release(world->assets, world->spawned.items[i].request);
+    }
+    KTXI_ARRAY_FREE(world->store.allocator, &world->spawned);
+    ktxi_map_free(&world->spawned_by_handle);
+}
+
+static ktx_status remember(ktx_world *world, ktx_handle prefab, ktxi_request *request, ktxi_payload **payload)
+{
+    ktxi_asset *asset = NULL;
+    KTXI_TRY(ktxi_request_wait(world->assets, request));
+    KTXI_TRY(ktxi_asset_use(world->rt, prefab, KTX_KIND_PREFAB, &asset));
+    if (!KTXI_RESERVE(world->store.allocator, &world->spawned, world->spawned.count + 1) ||
+        !ktxi_map_put_pointer(&world->spawned_by_handle, prefab, asset->payload))
+        return ktxi_fail_memory(&world->rt->error);
+
+    *payload = asset->payload;
+    (*payload)->holders++;
+    world->spawned.items[world->spawned.count++] = (ktxi_spawned){ request, *payload };
+    return KTX_OK;
+}
+
+/* The prefab as the mounts now have it. */
+static ktx_status find_prefab(ktx_world *world, ktx_handle prefab, ktxi_payload **payload)
+{
+    const ktxi_asset *asset = ktxi_asset_find(world->assets, prefab);
+    *payload = ktxi_map_get_pointer(&world->spawned_by_handle, prefab);
+    if (*payload && asset && asset->payload == *payload)
+        return KTX_OK;
+
+    const ktx_load_desc desc = { .kind = KTX_KIND_PREFAB,
+                                 .flags = world->desc.flags & KTX_WORLD_NO_TEXTURES ? KTX_LOAD_NO_TEXTURES : 0 };
+    ktxi_request *request = NULL;
+    KTXI_TRY(ktxi_request_start(world->assets, prefab, &desc, &request));
+    world->hook_depth++;
+    const ktx_status status = remember(world, prefab, request, payload);
+    world->hook_depth--;
+    if (status != KTX_OK)
+        ktxi_request_release(world->assets, request);
+    return status;
+}
+
+/* The new entities are on the stack, from `first`, in the prefab's order. */
+typedef struct spawner {
+    ktxi_converter converter;
+    ktx_world *world;
+    size_t first;
+    uint32_t owner;
+    uint32_t pool;
+} spawner;
+
+static uint32_t index_for(const spawner *spawn, uint32_t entity)
+{
+    return spawn->world->work.items[spawn->first + entity];
+}
+
+static ktx_entity link_within(ktxi_converter *converter, uint32_t entity)
+{
+    const spawner *spawn = (const spawner *)converter;
+    return ktxi_id_of(&spawn->world->store, index_for(spawn, entity));
+}
+
+static void *allocate_list(ktxi_converter *converter, size_t size)
+{
+    const spawner *spawn = (const spawner *)converter;
+    return ktxi_add_extra(spawn->world, spawn->owner, spawn->pool, NULL, size);
+}
+
+static void add_entities(const spawner *spawn, const ktxi_document *document)
+{
+    ktx_world *world = spawn->world;
+    for (uint32_t i = 0; i < document->entity_count; i++) {
+        const uint32_t parent = i == 0 ? 0 : index_for(spawn, ktxi_u32_at(document->parents, i) - 1);
+        const uint32_t index = ktxi_add_entity(&world->store, fresh_uuid(world), parent);
+        ktxi_entity *entity = ktxi_entity_at(&world->store, index);
+        entity->name = ktxi_heap_string(&document->heap, ktxi_u32_at(document->names, i));
+        entity->tag = ktxi_heap_string(&document->heap, ktxi_u32_at(document->tags, i));
+        if (!document->active[i])
+            ktxi_set_flags(&entity->first, KTXI_ACTIVE_SELF | KTXI_ACTIVE, false);
+        world->work.items[world->work.count++] = index;
+    }
+}
+
+static ktx_status add_column(spawner *spawn, const ktxi_column *column)
+{
+    ktx_world *world = spawn->world;
+    const ktxi_type *type = ktxi_match_of(spawn->converter.schema, column->type)->to;
+    if (!ktxi_world_reserve_rows(world, &world->store.pools, type, column->count))
+        return ktxi_fail_memory(&world->rt->error);
+
+    spawn->pool = type->number;
+    for (uint32_t i = 0; i < column->count; i++) {
+        spawn->owner = index_for(spawn, ktxi_u32_at(column->owners, i));
+        const ktxi_chain row = ktxi_world_add_row(world, spawn->owner, spawn->pool);
+        KTXI_TRY(ktxi_convert_rows(&spawn->converter, column->type, ktxi_column_row(column, i), 1,
+                                   ktxi_row_at(&world->store.pools.items[row.pool], row.row)));
+    }
+    return KTX_OK;
+}
+
+static ktx_status instantiate(ktx_world *world, ktx_handle prefab, const ktx_vec3 *position, ktx_entity *out)
+{
+    ktxi_payload *payload = NULL;
+    KTXI_TRY(find_prefab(world, prefab, &payload));
+    KTXI_TRY(ktxi_world_find_transform(world));
+    const ktxi_document *document = &payload->document;
+    if (!reserve(world, document->entity_count))
+        return ktxi_fail_memory(&world->rt->error);
+
+    const uint64_t uuid_count = world->uuid_count;
+    spawner spawn = {
+        .converter = { payload->schema, document->heap, .allocate = allocate_list, .entity = link_within,
+                       .error = &world->rt->error },
+        .world = world,
+        .first = world->work.count,
+    };
+    add_entities(&spawn, document);
+    for (size_t i = 0; i < document->columns.count; i++) {
+        const ktx_status status = add_column(&spawn, &document->columns.items[i]);
+        if (status != KTX_OK) {
+            ktxi_free_subtree(world, index_for(&spawn, 0));
+            world->work.count = spawn.first;
+            world->uuid_count = uuid_count;
+            ktxi_error_prepend(&world->rt->error, "cannot spawn \"%s\": ", ktxi_location_path(&payload->location));
+            return status;
+        }
+    }
+
+    *out = ktxi_id_of(&world->store, index_for(&spawn, 0));
+    if (position)
+        ktx_entity_transform(world, *out)->position = *position;
+    ktxi_run_due_hooks(world, spawn.first);
+    return KTX_OK;
+}
+
+ktx_entity ktx_prefab_instantiate(ktx_world *world, ktx_handle prefab, const float position[3])
+{
+    /* The position may lie in a component that the spawn moves. */
+    const ktx_vec3 place = position ? (ktx_vec3){ position[0], position[1], position[2] } : (ktx_vec3){ 0 };
+    ktx_entity entity = { 0 };
+    (void)ktxi_runtime_report(world->rt, instantiate(world, prefab, position ? &place : NULL, &entity));
+    return entity;
+}

@@ -1,0 +1,230 @@
+/* Builds a scene's entities and pools on the workers, touching nothing of the world. */
+#include "runtime/world/world.h"
+
+/* Room for kept entities, and for the first spawns, without moving anything. */
+enum {
+    SPARE_ROWS = 64
+};
+
+/* The steps after the first: the entities, their UUIDs, then one for each column. */
+enum {
+    ENTITIES_STEP = 1,
+    UUIDS_STEP,
+    FIRST_COLUMN_STEP
+};
+
+static uint32_t index_of(const ktxi_stage *stage, uint32_t entity)
+{
+    return (stage->first_page << KTXI_PAGE_SHIFT) + entity;
+}
+
+static ktxi_pool *pool_of(const ktxi_stage *stage, const ktxi_column *column)
+{
+    return &stage->pools.items[ktxi_match_of(stage->payload->schema, column->type)->to->number];
+}
+
+static ktx_status make_room(ktxi_stage *stage)
+{
+    const ktx_allocator *allocator = stage->arena.allocator;
+    const ktxi_document *document = &stage->payload->document;
+    char *strings = ktxi_arena_copy(&stage->arena, document->heap.strings.data, document->heap.strings.size);
+    stage->strings = strings;
+    stage->entities = ktxi_alloc_bulk(allocator, (size_t)stage->page_count * KTXI_PAGE_SIZE, sizeof *stage->entities);
+    if (!strings || !stage->entities)
+        return KTX_ERR_MEMORY;
+
+    for (size_t i = 0; i < document->columns.count; i++) {
+        const ktxi_column *column = &document->columns.items[i];
+        if (!ktxi_reserve_rows(allocator, &stage->pools, ktxi_match_of(stage->payload->schema, column->type)->to,
+                               (size_t)column->count + SPARE_ROWS, false))
+            return KTX_ERR_MEMORY;
+        pool_of(stage, column)->count = column->count;
+    }
+    return KTX_OK;
+}
+
+static void add_entity(ktxi_stage *stage, const ktxi_document *document, uint32_t number, ktxi_entity *top)
+{
+    const uint32_t parent = ktxi_u32_at(document->parents, number);
+    ktxi_entity *above = parent == 0 ? top : &stage->entities[parent - 1];
+    const uint16_t flags = document->active[number] ? KTXI_ACTIVE_SELF | (above->first.flags & KTXI_ACTIVE) : 0;
+    stage->entities[number] = (ktxi_entity){
+        .uuid = ktxi_document_uuid(document, number),
+        .name = stage->strings + ktxi_u32_at(document->names, number),
+        .tag = stage->strings + ktxi_u32_at(document->tags, number),
+        .first = { .pool = KTXI_NO_POOL, .flags = flags },
+        .generation = stage->generation,
+        .parent = parent == 0 ? 0 : index_of(stage, parent - 1),
+        .previous = above->last_child,
+    };
+
+    const uint32_t index = index_of(stage, number);
+    *(above->last_child != 0 ? &stage->entities[above->last_child - index_of(stage, 0)].next : &above->first_child) =
+        index;
+    above->last_child = index;
+}
+
+static void build_entities(ktxi_stage *stage)
+{
+    const ktxi_document *document = &stage->payload->document;
+    ktxi_entity top = { .first.flags = KTXI_ACTIVE };
+    for (uint32_t i = 0; i < stage->entity_count; i++)
+        add_entity(stage, document, i, &top);
+    stage->first_root = top.first_child;
+    stage->last_root = top.last_child;
+
+    for (size_t i = 0; i < document->columns.count; i++) {
+        const ktxi_column *column = &document->columns.items[i];
+        ktxi_pool *pool = pool_of(stage, column);
+        for (uint32_t row = 0; row < column->count; row++) {
+            const uint32_t owner = ktxi_u32_at(column->owners, row);
+            ktxi_chain *first = &stage->entities[owner].first;
+            pool->owners[row] = ktxi_make_id(index_of(stage, owner), stage->generation);
+            pool->links[row] = (ktxi_chain){ first->row, first->pool, 0 };
+            *first = (ktxi_chain){ row, (uint16_t)pool->type->number, first->flags };
+        }
+    }
+}
+
+static ktx_status build_uuids(ktxi_stage *stage)
+{
+    if (!ktxi_uuids_create(&stage->uuids, stage->arena.allocator, (size_t)stage->entity_count + SPARE_ROWS))
+        return KTX_ERR_MEMORY;
+    for (uint32_t i = 0; i < stage->entity_count; i++)
+        ktxi_uuids_add(&stage->uuids, ktxi_document_uuid(&stage->payload->document, i), index_of(stage, i));
+    return KTX_OK;
+}
+
+typedef struct stager {
+    ktxi_converter converter;
+    const ktxi_stage *stage;
+} stager;
+
+static ktx_entity link_within(ktxi_converter *converter, uint32_t entity)
+{
+    const ktxi_stage *stage = ((const stager *)converter)->stage;
+    return ktxi_make_id(index_of(stage, entity), stage->generation);
+}
+
+static ktx_status convert_column(ktxi_stage *stage, uint32_t number)
+{
+    const ktxi_document *document = &stage->payload->document;
+    const ktxi_column *column = &document->columns.items[number];
+    ktxi_error error;
+    stager convert = { { stage->payload->schema, document->heap, &stage->list_arenas[number], .entity = link_within,
+                         .error = &error },
+                       stage };
+    convert.converter.heap.strings.data = (const uint8_t *)stage->strings;
+
+    const ktx_status status =
+        ktxi_convert_rows(&convert.converter, column->type, column->rows, column->count, pool_of(stage, column)->rows);
+    if (status != KTX_OK)
+        stage->faults[number] = ktxi_arena_string(&stage->list_arenas[number], error.text);
+    return status;
+}
+
+static ktx_status run_step(ktxi_load_job *job, uint32_t step, ktxi_content_reader *reader)
+{
+    (void)reader;
+    ktxi_stage *stage = (ktxi_stage *)job;
+    if (step == 0)
+        return make_room(stage);
+    if (step == UUIDS_STEP)
+        return build_uuids(stage);
+    if (step == ENTITIES_STEP)
+        build_entities(stage);
+    else if (step - FIRST_COLUMN_STEP < stage->column_count)
+        return convert_column(stage, step - FIRST_COLUMN_STEP);
+    return KTX_OK;
+}
+
+/* The world has its own copy now, so the cooked bytes go, unless the game holds them too. */
+static void shed_payload(ktxi_stage *stage)
+{
+    ktxi_assets *assets = stage->world->assets;
+    ktxi_payload_release(stage->payload);
+    stage->payload = NULL;
+    stage->request->desc.flags |= KTXI_LOAD_REFERENCES_ONLY;
+
+    ktxi_asset *asset = ktxi_asset_find(assets, stage->handle);
+    if (asset && asset->holders == 1)
+        ktxi_asset_discard(assets, asset);
+}
+
+static void finish_building(ktxi_load_job *job, ktx_status status)
+{
+    ktxi_stage *stage = (ktxi_stage *)job;
+    stage->is_building = false;
+    stage->status = status;
+    if (stage->is_abandoned) {
+        stage->world->abandoned_count--;
+        ktxi_stage_free(stage);
+    } else {
+        shed_payload(stage);
+    }
+}
+
+static bool describe(ktxi_stage *stage)
+{
+    const ktxi_payload *payload = stage->payload;
+    stage->path = ktxi_arena_string(&stage->arena, ktxi_location_path(&payload->location));
+    stage->name = ktxi_arena_string(&stage->arena, ktxi_location_label(&payload->location));
+    stage->faults = KTXI_ARENA_NEW(&stage->arena, const char *, payload->document.columns.count);
+    stage->list_arenas = KTXI_ARENA_NEW(&stage->arena, ktxi_arena, payload->document.columns.count);
+    if (!stage->path || !stage->name || !stage->faults || !stage->list_arenas)
+        return false;
+
+    for (; stage->column_count < payload->document.columns.count; stage->column_count++)
+        stage->list_arenas[stage->column_count].allocator = stage->arena.allocator;
+    stage->entity_count = payload->document.entity_count;
+    return true;
+}
+
+ktx_status ktxi_stage_build(ktxi_stage *stage)
+{
+    ktx_world *world = stage->world;
+    ktxi_store *store = &world->store;
+    KTXI_TRY(ktxi_world_find_transform(world));
+    const uint32_t page_count = stage->payload->document.entity_count / KTXI_PAGE_SIZE + 1;
+    stage->first_page = describe(stage) ? ktxi_find_pages(store, page_count) : 0;
+    if (stage->first_page == 0)
+        return ktxi_fail_memory(&world->rt->error);
+
+    for (; stage->page_count < page_count; stage->page_count++)
+        store->pages.items[stage->first_page + stage->page_count].is_reserved = true;
+    stage->generation = ktxi_new_generation(store);
+    stage->job = (ktxi_load_job){ .run = run_step,
+                                  .finish = finish_building,
+                                  .step_count = FIRST_COLUMN_STEP + stage->column_count + 1 };
+    stage->is_building = ktxi_loader_add(&world->assets->loader, &stage->job, stage->request->desc.priority);
+    return stage->is_building ? KTX_OK : ktxi_fail_memory(&world->rt->error);
+}
+
+void ktxi_stage_free(ktxi_stage *stage)
+{
+    if (!stage)
+        return;
+
+    ktx_world *world = stage->world;
+    ktxi_request_release(world->assets, stage->request);
+    stage->request = NULL;
+    if (stage->is_building) {
+        stage->is_abandoned = true;
+        world->abandoned_count++;
+        ktxi_loader_cancel(&world->assets->loader, &stage->job);
+        return;
+    }
+
+    /* A stage that was switched to has given up its pages. */
+    const ktx_allocator *allocator = world->store.allocator;
+    for (uint32_t i = 0; i < stage->page_count; i++)
+        world->store.pages.items[stage->first_page + i] = (ktxi_page){ 0 };
+    for (uint32_t i = 0; i < stage->column_count; i++)
+        ktxi_arena_free(&stage->list_arenas[i]);
+    ktxi_payload_release(stage->payload);
+    ktxi_pools_free(&world->assets->loader, &stage->pools);
+    ktxi_free(allocator, stage->uuids.slots);
+    ktxi_loader_free(&world->assets->loader, stage->entities, stage->entity_count * sizeof *stage->entities);
+    ktxi_arena_free(&stage->arena);
+    ktxi_free(allocator, stage);
+}

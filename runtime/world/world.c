@@ -1,0 +1,158 @@
+/* A world's life, and its tick. */
+#include "runtime/world/world.h"
+
+static void destroy_node(ktxi_node *node)
+{
+    ktx_world_destroy(KTXI_OWNER(node, ktx_world, in_assets));
+}
+
+ktx_status ktx_world_create(ktx_runtime *rt, const ktx_world_desc *desc, ktx_world **out)
+{
+    if (!out)
+        return ktxi_runtime_fail(rt, KTX_ERR_ARGUMENT, "there is nowhere to put the world");
+
+    *out = NULL;
+    ktxi_assets *assets = ktxi_assets_of(rt);
+    ktx_world *world = assets ? KTXI_NEW(&rt->allocator, ktx_world) : NULL;
+    if (!world || !ktxi_store_init(&world->store, &rt->allocator)) {
+        if (world)
+            ktxi_store_free(&world->store);
+        ktxi_free(&rt->allocator, world);
+        return ktxi_runtime_fail_memory(rt);
+    }
+
+    world->rt = rt;
+    world->assets = assets;
+    world->spawned_by_handle.allocator = &rt->allocator;
+    ktxi_sized_read(&world->desc, sizeof world->desc, desc);
+    ktxi_list_append(&assets->worlds, &world->in_assets);
+    assets->destroy_world = destroy_node;
+    *out = world;
+    return KTX_OK;
+}
+
+ktx_status ktxi_world_find_transform(ktx_world *world)
+{
+    static const ktx_transform identity = { .rotation.w = 1, .scale = { 1, 1, 1 } };
+    static const ktx_field_desc fields[] = {
+        { "Position", "vec3", offsetof(ktx_transform, position) },
+        { "Rotation", "quat", offsetof(ktx_transform, rotation) },
+        { "Scale", "vec3", offsetof(ktx_transform, scale) },
+    };
+    static const ktx_type_desc desc = {
+        .name = "Transform",
+        .role = KTX_ROLE_COMPONENT,
+        .size = sizeof identity,
+        .fields = fields,
+        .field_count = KTXI_COUNT(fields),
+        .defaults = &identity,
+    };
+
+    if (world->transform)
+        return KTX_OK;
+    ktxi_types *registry = &world->assets->registry;
+    if (!ktxi_types_find(registry, desc.name))
+        KTXI_TRY(ktxi_registry_register(registry, &desc, 1, &world->rt->error));
+
+    const ktxi_type *type = ktxi_types_find(registry, desc.name);
+    bool has_layout = type->role == KTX_ROLE_COMPONENT && type->size == sizeof identity && type->is_plain;
+    for (size_t i = 0; i < KTXI_COUNT(fields); i++) {
+        const ktxi_field *field = ktxi_type_field(type, fields[i].name);
+        has_layout &= field && field->offset == fields[i].offset;
+    }
+    world->transform = has_layout ? type : NULL;
+    return has_layout ? KTX_OK
+                      : ktxi_fail(&world->rt->error, KTX_ERR_TYPE, "Transform must have the layout of ktx_transform");
+}
+
+bool ktxi_world_reserve_work(ktx_world *world, size_t count)
+{
+    const ktx_allocator *allocator = world->store.allocator;
+    return KTXI_RESERVE(allocator, &world->work, world->work.count + count) &&
+           KTXI_RESERVE(allocator, &world->queue, world->queue.count + count);
+}
+
+bool ktxi_world_reserve_rows(ktx_world *world, ktxi_pools *pools, const ktxi_type *type, size_t count)
+{
+    ktxi_script *script = ktxi_script_of(world, type->number);
+    const bool has_states = script && script->desc.state_size > 0;
+    return ktxi_reserve_rows(world->store.allocator, pools, type, count, has_states) &&
+           (!has_states || ktxi_slab_reserve(&script->states, world->store.allocator, count));
+}
+
+void ktx_world_update(ktx_world *world, float seconds)
+{
+    if (world->hook_depth > 0)
+        return;
+
+    if (!world->switching) {
+        ktxi_run_updates(world, seconds);
+        ktxi_flush(world);
+        ktxi_advance_scene(world);
+    }
+    if (world->switching)
+        ktxi_finish_switch(world);
+    if (world->listener)
+        world->listener->tick(world);
+}
+
+void ktx_world_flush(ktx_world *world)
+{
+    if (world->hook_depth == 0 && !world->switching)
+        ktxi_flush(world);
+}
+
+size_t ktx_world_entity_count(const ktx_world *world)
+{
+    return world->store.entity_count;
+}
+
+ktx_runtime *ktx_world_runtime(const ktx_world *world)
+{
+    return world->rt;
+}
+
+static void free_stages(ktx_world *world)
+{
+    ktxi_stage_free(world->loading);
+    ktxi_stage_free(world->switching);
+    ktxi_stage_free(world->active);
+    while (world->abandoned_count > 0) {
+        ktxi_loader_settle(&world->assets->loader);
+        ktxi_loader_finish_jobs(&world->assets->loader);
+    }
+}
+
+void ktx_world_destroy(ktx_world *world)
+{
+    if (!world || world->hook_depth > 0)
+        return;
+
+    world->is_closing = true;
+    for (uint32_t index = ktxi_next_within(&world->store, 0, 0); world->switching && index;
+         index = ktxi_next_within(&world->store, 0, index))
+        ktxi_set_flags(&ktxi_entity_at(&world->store, index)->first, KTXI_SURVIVES, false);
+    ktxi_tear_down(world);
+    if (world->listener)
+        world->listener->destroy(world);
+
+    ktxi_retire_unless_surviving(world);
+    ktxi_free_retired(world);
+    ktxi_forget_spawned(world);
+    free_stages(world);
+
+    const ktx_allocator *allocator = world->store.allocator;
+    for (size_t i = 0; i < world->scripts.count; i++)
+        ktxi_slab_free(&world->scripts.items[i].states, allocator);
+    for (size_t i = 0; i < KTXI_EXTRA_CLASSES; i++)
+        ktxi_slab_free(&world->extra_slabs[i], allocator);
+    KTXI_ARRAY_FREE(allocator, &world->scripts);
+    KTXI_ARRAY_FREE(allocator, &world->script_of_pool);
+    KTXI_ARRAY_FREE(allocator, &world->work);
+    KTXI_ARRAY_FREE(allocator, &world->queue);
+    KTXI_ARRAY_FREE(allocator, &world->kept);
+    ktxi_pools_free(&world->assets->loader, &world->store.pools);
+    ktxi_store_free(&world->store);
+    ktxi_list_remove(&world->assets->worlds, &world->in_assets);
+    ktxi_free(allocator, world);
+}

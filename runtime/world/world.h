@@ -1,0 +1,215 @@
+/* A world's state, and what its files share.
+ *
+ * Hooks may call back in at any time. That is safe because nothing is freed or moved between rows except at a safe
+ * point, where no hook is on the stack, and because what a script has had is recorded before its hook runs. */
+#ifndef KTX_RUNTIME_WORLD_WORLD_H
+#define KTX_RUNTIME_WORLD_WORLD_H
+
+#include "runtime/world/slab.h"
+#include "runtime/world/store.h"
+
+enum {
+    KTXI_EXTRA_CLASSES = 32
+};
+
+typedef struct ktxi_script {
+    ktx_script_desc desc;
+    uint32_t pool;
+    ktxi_slab states;
+    uint32_t rows_to_update; /* In this tick. */
+} ktxi_script;
+
+/* A scene, built apart from the world, and then what the world keeps of it. */
+typedef struct ktxi_stage {
+    ktxi_load_job job;
+    ktx_world *world;
+    ktx_handle handle;
+    ktxi_request *request;
+    ktxi_payload *payload; /* Only while it is being built. */
+    ktx_status status;     /* Pending until it is built. */
+    bool is_held;
+    bool is_building;
+    bool is_abandoned;
+
+    ktxi_arena arena;
+    ktxi_arena *list_arenas; /* One for each column, since they are converted at once; as are the errors. */
+    const char **faults;
+    uint32_t column_count;
+    const char *strings;
+    const char *path;
+    const char *name;
+
+    uint32_t first_page;
+    uint32_t page_count;
+    uint32_t generation;
+    uint32_t entity_count;
+    ktxi_entity *entities;
+    uint32_t first_root;
+    uint32_t last_root;
+    ktxi_pools pools;
+    ktxi_uuid_table uuids;
+} ktxi_stage;
+
+/* What an entity owns besides its rows: the bytes of a string or a list, or a hold on an asset. */
+typedef struct ktxi_extra {
+    ktxi_node in_world;
+    struct ktxi_extra *next;
+    const void *slot; /* The field or name that uses it; NULL for all of a component as it was made. */
+    ktxi_request *request;
+    uint32_t owner;
+    uint16_t pool;
+    uint16_t size_class;
+    _Alignas(8) uint8_t bytes[];
+} ktxi_extra;
+
+/* A prefab that has been spawned. Its entities' strings point into the payload. */
+typedef struct ktxi_spawned {
+    ktxi_request *request;
+    ktxi_payload *payload;
+} ktxi_spawned;
+
+/* The layer above, which joins the world to saves. */
+typedef struct ktxi_world_listener {
+    ktx_status (*reach)(ktx_world *world, const char *checkpoint);
+    void (*scene_started)(ktx_world *world);
+    void (*tick)(ktx_world *world);
+    void (*destroy)(ktx_world *world);
+} ktxi_world_listener;
+
+struct ktx_world {
+    ktx_runtime *rt;
+    ktxi_assets *assets;
+    ktxi_node in_assets;
+    ktx_world_desc desc;
+    ktxi_store store;
+    uint64_t uuid_count;
+    const ktxi_type *transform;
+
+    KTXI_ARRAY(ktxi_script) scripts; /* In the order of execution. */
+    ktxi_indices script_of_pool;     /* A place among the scripts, from 1. */
+    uint32_t hook_depth;
+
+    /* Both always have room for every entity, so that destruction cannot fail. */
+    ktxi_indices work; /* A stack of the entities that hooks are being run over. */
+    ktxi_indices queue;
+    size_t queue_head;
+
+    ktxi_slab extra_slabs[KTXI_EXTRA_CLASSES];
+    ktxi_list extras;
+    ktxi_extra *retired; /* Freed at the next safe point. */
+    KTXI_ARRAY(ktxi_spawned) spawned;
+    ktxi_map spawned_by_handle;
+
+    KTXI_ARRAY(ktx_entity) kept;
+    ktxi_stage *active;
+    ktxi_stage *loading;
+    ktxi_stage *switching;
+    uint32_t abandoned_count; /* Stages whose jobs have yet to finish. */
+    bool is_tearing_down;
+    bool is_starting_scene;
+    bool is_closing;
+    uint64_t load_count;
+    float progress;
+    ktxi_error scene_error;
+
+    const ktxi_world_listener *listener;
+    struct ktxi_checkpoints *checkpoints;
+};
+
+#define ktxi_world_fail(world, status, ...) ktxi_runtime_fail((world)->rt, (status), __VA_ARGS__)
+#define ktxi_world_fail_memory(world) ktxi_runtime_fail_memory((world)->rt)
+#define ktxi_world_fail_stale(world) ktxi_world_fail((world), KTX_ERR_STALE, "the entity is zero, or was destroyed")
+
+static inline ktxi_script *ktxi_script_of(const ktx_world *world, uint32_t pool)
+{
+    const uint32_t place = pool < world->script_of_pool.count ? world->script_of_pool.items[pool] : 0;
+    return place == 0 ? NULL : &world->scripts.items[place - 1];
+}
+
+/* ---- world.c ---- */
+
+/* Finds the type Transform, and checks that it has the layout of ktx_transform. */
+ktx_status ktxi_world_find_transform(ktx_world *world);
+
+/* Makes room for a world of `count` entities in the stack and the queue. */
+bool ktxi_world_reserve_work(ktx_world *world, size_t count);
+
+/* Makes room for rows of a type, and for their scripts' states. */
+bool ktxi_world_reserve_rows(ktx_world *world, ktxi_pools *pools, const ktxi_type *type, size_t count);
+
+/* ---- script.c ---- */
+
+/* Pushes the subtree of `root`, or the whole world for 0, on the stack, which has room; returns where it starts. */
+size_t ktxi_push_subtree(ktx_world *world, uint32_t root);
+bool ktxi_has_scripted_rows(const ktx_world *world);
+
+/* Runs whatever hooks the entities on the stack from `first` are due, and pops them. */
+void ktxi_run_due_hooks(ktx_world *world, size_t first);
+
+/* Runs the disable hook of each of an entity's rows that has a flag, or of all for 0; and if they are dying, the
+ * destroy hook. */
+void ktxi_stop_rows(ktx_world *world, uint32_t index, uint32_t flag, bool are_dying);
+void ktxi_run_updates(ktx_world *world, float seconds);
+ktx_status ktxi_invoke(ktx_world *world, uint32_t index, const ktxi_type *type, const char *method);
+
+/* ---- destroy.c ---- */
+
+void ktxi_enqueue(ktx_world *world, uint32_t index);
+
+/* Frees a subtree, with no hooks. */
+void ktxi_free_subtree(ktx_world *world, uint32_t root);
+void ktxi_flush(ktx_world *world);
+
+/* Runs the destroy hooks of all that does not survive, and of all that those hooks spawn. */
+void ktxi_tear_down(ktx_world *world);
+
+/* ---- extras.c ---- */
+
+void *ktxi_add_extra(ktx_world *world, uint32_t owner, uint32_t pool, const void *slot, size_t size);
+
+/* Retires the extras of one component; or, for KTXI_NO_POOL, all of the entity's. */
+void ktxi_retire_extras(ktx_world *world, uint32_t owner, uint32_t pool);
+void ktxi_retire_unless_surviving(ktx_world *world);
+void ktxi_free_retired(ktx_world *world);
+
+/* Stores a value in a field, so that the entity owns its strings and lists and holds what it refers to. The field is
+ * unchanged on failure. `value` may be the field itself. */
+bool ktxi_assign(ktx_world *world, uint32_t index, ktxi_chain row, const ktxi_field *field, const uint8_t *value);
+bool ktxi_assign_text(ktx_world *world, uint32_t index, bool is_tag, const char *text);
+
+/* Assigns each field of a row to itself, so that it no longer depends on where it came from. */
+bool ktxi_own_row(ktx_world *world, uint32_t index, ktxi_chain row);
+
+/* ---- component.c ---- */
+
+/* Its place and its script's state must be reserved. */
+ktxi_chain ktxi_world_add_row(ktx_world *world, uint32_t index, uint32_t pool);
+void ktxi_world_remove_row(ktx_world *world, uint32_t index, ktxi_chain row);
+
+/* Finds an entity's component; leaves a reason if there is none, but does not log it. */
+ktx_status ktxi_find_component(ktx_world *world, ktx_entity entity, const char *type, uint32_t *index, ktxi_chain *row);
+
+/* ---- spawn.c ---- */
+
+void ktxi_forget_spawned(ktx_world *world);
+
+/* ---- stage.c ---- */
+
+/* Starts building a stage whose request has succeeded. */
+ktx_status ktxi_stage_build(ktxi_stage *stage);
+
+/* Frees it now, or when its job has finished. NULL is harmless. */
+void ktxi_stage_free(ktxi_stage *stage);
+
+/* ---- scene.c and switch.c ---- */
+
+/* Moves a load on, and switches if it is ready. */
+void ktxi_advance_scene(ktx_world *world);
+
+/* Fails, with the old scene whole, when memory is refused. The world takes the stage unless it fails. */
+bool ktxi_begin_switch(ktx_world *world, ktxi_stage *stage);
+
+/* Does nothing while memory is refused, and is tried again in the next tick. */
+void ktxi_finish_switch(ktx_world *world);
+
+#endif
