@@ -3,7 +3,7 @@
 import statistics
 
 import data
-from timing import OUT, clear, cook, duration, faster, program, row
+from timing import OUT, clear, cook, duration, faster, program, row, slower
 
 PAK = OUT / "data.pak"
 NO_WORKERS = -1
@@ -37,4 +37,25 @@ def scaling():
     row("Cost of an asset, 10,000 and 100,000", f"{duration(costs[0])}; {duration(costs[1])}", costs[1] / costs[0], at_most=1.5)
 
 
-GROUPS = [assets, scaling]
+def scene_figures(count):
+    clear()
+    cook(data.scene(count), "--no-cache")
+    runs = [program("bench_scene", PAK) for _ in range(5)]
+    return {name: statistics.median(run[name] for run in runs) for name in runs[0]}
+
+
+def scenes():
+    few, usual, many = (scene_figures(count) for count in (1000, 100000, 1000000))
+    text = data.scene(100000) / "Assets/Scenes/Main.ktx"
+    parse = statistics.median(program("bench_floor", "json", text)["parse"] for _ in range(5))
+    faster("Load 100,000 entities", usual["load"], parse, "cJSON's parse", 25)
+    slower("", usual["load"], usual["floor"], "floor", None)
+    row("  memory for each", "", usual["bytes"], at_most=300, unit=" bytes")
+    row("  1,000,000, for each entity", duration(many["load"]), many["load"] / usual["load"] / 10, at_most=1.5)
+    slower("The switching frame of an async load", usual["switch"], usual["async"], "the whole", 0.1)
+    costs = f"{duration(few['spawn'])}; {duration(many['spawn'])}"
+    row("Spawn and destroy among 1,000 and 1,000,000", costs, many["spawn"] / few["spawn"], at_most=1.5)
+    row("  allocations", "", max(few["allocations"], many["allocations"]), at_most=0, unit="")
+
+
+GROUPS = [assets, scaling, scenes]
