@@ -5,6 +5,9 @@
 
 static uint64_t fresh_uuid(ktx_world *world)
 {
+    /* In a large world the table is out of cache, but the UUIDs to come are known. */
+    const uint64_t look_ahead = 4;
+    ktxi_uuids_prefetch(&world->store.uuids, ktxi_hash_pair(world->desc.seed, world->uuid_count + look_ahead));
     for (;;) {
         const uint64_t uuid = ktxi_hash_pair(world->desc.seed, world->uuid_count++);
         if (uuid != 0 && ktxi_uuids_find(&world->store.uuids, &world->store, uuid) == 0)

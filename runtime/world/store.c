@@ -116,7 +116,7 @@ bool ktxi_reserve_entities(ktxi_store *store, size_t count)
                 return false;
         }
     }
-    return ktxi_uuids_reserve(&store->uuids, store, store->entity_count + count);
+    return ktxi_uuids_reserve(&store->uuids, store->allocator, store->entity_count + count);
 }
 
 /* Returns the block, which is the old one where `is_grown` becomes false. */
@@ -196,7 +196,7 @@ uint32_t ktxi_add_entity(ktxi_store *store, uint64_t uuid, uint32_t parent)
 
 void ktxi_remove_entity(ktxi_store *store, uint32_t index)
 {
-    ktxi_uuids_remove(&store->uuids, store, index);
+    ktxi_uuids_remove(&store->uuids, ktxi_entity_at(store, index)->uuid, index);
     ktxi_detach(store, index);
     ktxi_free_place(store, index);
     store->entity_count--;

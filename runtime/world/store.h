@@ -79,8 +79,13 @@ typedef struct ktxi_pool {
 typedef KTXI_ARRAY(ktxi_pool) ktxi_pools;
 
 /* Entity indices by UUID, with open addressing. */
+typedef struct ktxi_uuid_slot {
+    uint32_t hash;
+    uint32_t index; /* 0 in an empty slot. */
+} ktxi_uuid_slot;
+
 typedef struct ktxi_uuid_table {
-    uint32_t *slots;
+    ktxi_uuid_slot *slots;
     size_t capacity;
 } ktxi_uuid_table;
 
@@ -178,9 +183,10 @@ void ktxi_pools_free(ktxi_loader *loader, ktxi_pools *pools);
 /* ---- uuids.c. A table's indices are those of the store's pages. ---- */
 
 bool ktxi_uuids_create(ktxi_uuid_table *table, const ktx_allocator *allocator, size_t count);
-bool ktxi_uuids_reserve(ktxi_uuid_table *table, const ktxi_store *store, size_t count);
+bool ktxi_uuids_reserve(ktxi_uuid_table *table, const ktx_allocator *allocator, size_t count);
+void ktxi_uuids_prefetch(const ktxi_uuid_table *table, uint64_t uuid);
 void ktxi_uuids_add(ktxi_uuid_table *table, uint64_t uuid, uint32_t index);
 uint32_t ktxi_uuids_find(const ktxi_uuid_table *table, const ktxi_store *store, uint64_t uuid);
-void ktxi_uuids_remove(ktxi_uuid_table *table, const ktxi_store *store, uint32_t index);
+void ktxi_uuids_remove(ktxi_uuid_table *table, uint64_t uuid, uint32_t index);
 
 #endif

@@ -54,7 +54,7 @@ static bool prepare(ktx_world *world, ktxi_stage *stage)
             return false;
     }
     const size_t count = stage->entity_count + world->work.count;
-    return reserve_states(world, stage) && ktxi_uuids_reserve(&stage->uuids, &world->store, count) &&
+    return reserve_states(world, stage) && ktxi_uuids_reserve(&stage->uuids, world->store.allocator, count) &&
            ktxi_world_reserve_work(world, count);
 }
 

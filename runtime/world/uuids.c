@@ -1,4 +1,5 @@
-/* The table of entities by UUID. The general map takes 16 bytes a slot; this one takes 4, by holding no keys. */
+/* The table of entities by UUID. The general map takes 16 bytes a slot. This one takes 8, by holding only part of
+ * each key's hash, which is enough to grow and to probe without touching the entities. */
 #include "runtime/world/store.h"
 
 #include "formats/base/hash.h"
@@ -7,19 +8,27 @@ enum {
     SMALLEST_CAPACITY = 64
 };
 
-static size_t home_of(const ktxi_uuid_table *table, uint64_t uuid)
+static uint32_t hash_of(uint64_t uuid)
 {
-    return (size_t)ktxi_scramble(uuid) & (table->capacity - 1);
+    return (uint32_t)ktxi_scramble(uuid);
 }
 
-static size_t after(const ktxi_uuid_table *table, size_t at)
+static size_t wrap(const ktxi_uuid_table *table, size_t at)
 {
-    return (at + 1) & (table->capacity - 1);
+    return at & (table->capacity - 1);
 }
 
 static bool has_room(size_t capacity, size_t count)
 {
     return count <= capacity / 3 * 2;
+}
+
+static void place(ktxi_uuid_table *table, ktxi_uuid_slot slot)
+{
+    size_t at = wrap(table, slot.hash);
+    while (table->slots[at].index != 0)
+        at = wrap(table, at + 1);
+    table->slots[at] = slot;
 }
 
 bool ktxi_uuids_create(ktxi_uuid_table *table, const ktx_allocator *allocator, size_t count)
@@ -33,52 +42,59 @@ bool ktxi_uuids_create(ktxi_uuid_table *table, const ktx_allocator *allocator, s
     return table->slots != NULL;
 }
 
-bool ktxi_uuids_reserve(ktxi_uuid_table *table, const ktxi_store *store, size_t count)
+bool ktxi_uuids_reserve(ktxi_uuid_table *table, const ktx_allocator *allocator, size_t count)
 {
     if (has_room(table->capacity, count))
         return true;
 
     ktxi_uuid_table grown;
-    if (!ktxi_uuids_create(&grown, store->allocator, count))
+    if (!ktxi_uuids_create(&grown, allocator, count))
         return false;
     for (size_t i = 0; i < table->capacity; i++) {
-        if (table->slots[i] != 0)
-            ktxi_uuids_add(&grown, ktxi_entity_at(store, table->slots[i])->uuid, table->slots[i]);
+        if (table->slots[i].index != 0)
+            place(&grown, table->slots[i]);
     }
-    ktxi_free(store->allocator, table->slots);
+    ktxi_free(allocator, table->slots);
     *table = grown;
     return true;
 }
 
 void ktxi_uuids_add(ktxi_uuid_table *table, uint64_t uuid, uint32_t index)
 {
-    size_t at = home_of(table, uuid);
-    while (table->slots[at] != 0)
-        at = after(table, at);
-    table->slots[at] = index;
+    place(table, (ktxi_uuid_slot){ hash_of(uuid), index });
+}
+
+void ktxi_uuids_prefetch(const ktxi_uuid_table *table, uint64_t uuid)
+{
+#ifdef __GNUC__
+    __builtin_prefetch(&table->slots[wrap(table, hash_of(uuid))]);
+#else
+    (void)table;
+    (void)uuid;
+#endif
 }
 
 uint32_t ktxi_uuids_find(const ktxi_uuid_table *table, const ktxi_store *store, uint64_t uuid)
 {
-    size_t at = home_of(table, uuid);
-    while (table->slots[at] != 0 && ktxi_entity_at(store, table->slots[at])->uuid != uuid)
-        at = after(table, at);
-    return table->slots[at];
+    const uint32_t hash = hash_of(uuid);
+    for (size_t at = wrap(table, hash);; at = wrap(table, at + 1)) {
+        const ktxi_uuid_slot slot = table->slots[at];
+        if (slot.index == 0 || (slot.hash == hash && ktxi_entity_at(store, slot.index)->uuid == uuid))
+            return slot.index;
+    }
 }
 
-void ktxi_uuids_remove(ktxi_uuid_table *table, const ktxi_store *store, uint32_t index)
+void ktxi_uuids_remove(ktxi_uuid_table *table, uint64_t uuid, uint32_t index)
 {
-    size_t hole = home_of(table, ktxi_entity_at(store, index)->uuid);
-    while (table->slots[hole] != index)
-        hole = after(table, hole);
+    size_t hole = wrap(table, hash_of(uuid));
+    while (table->slots[hole].index != index)
+        hole = wrap(table, hole + 1);
 
-    const size_t mask = table->capacity - 1;
-    for (size_t at = after(table, hole); table->slots[at] != 0; at = after(table, at)) {
-        const size_t home = home_of(table, ktxi_entity_at(store, table->slots[at])->uuid);
-        if (((at - home) & mask) >= ((at - hole) & mask)) {
+    for (size_t at = wrap(table, hole + 1); table->slots[at].index != 0; at = wrap(table, at + 1)) {
+        if (wrap(table, at - table->slots[at].hash) >= wrap(table, at - hole)) {
             table->slots[hole] = table->slots[at];
             hole = at;
         }
     }
-    table->slots[hole] = 0;
+    table->slots[hole].index = 0;
 }
