@@ -1,11 +1,12 @@
 # make           the tools and the library, in build/; installs nothing
 # make demo      cooks a small project and reads it from C
+# make play      the sample game
 # make test      the tests; also test-asan and test-tsan
 # make lint      formatting, clang-tidy and strict warnings; `make format` mends the first
 # make bench     every speed figure, beside its peer or floor
 # make install   PREFIX and DESTDIR are honoured
 # make dist      a source tarball
-# demo, test, lint and bench install the packages that they lack, on Debian and Ubuntu.
+# demo, play, test, lint and bench install the packages that they lack, on Debian and Ubuntu.
 
 VERSION := $(shell sed -n 's/.*KTXRT_VERSION "\(.*\)"/\1/p' formats/base/include/ktxrt/base.h)
 ABI := 0
@@ -42,7 +43,7 @@ PUBLIC_HEADERS := $(wildcard runtime/include/ktxrt/*.h formats/base/include/ktxr
 ARCHIVES := $(BUILD)/libktxpipeline.a $(BUILD)/libktxrt.a
 SHARED := libktxrt.so.$(ABI)
 
-.PHONY: all products demo install uninstall dist clean
+.PHONY: all products demo play install uninstall dist clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -103,6 +104,24 @@ demo:
 	$(BUILD)/ktx-cook $(BUILD)/demo -o $(BUILD)/demo/data.pak
 	$(BUILD)/ktx-pak validate $(BUILD)/demo/data.pak
 	$(BUILD)/first $(BUILD)/demo/data.pak
+
+GAME_OBJECTS := $(call objects_of,$(wildcard samples/game/*.c))
+GAME_INCLUDES = -I$(BUILD)/game $(call package_flags,sdl2)
+
+# The cook runs every time, and leaves the header untouched unless it changes.
+$(BUILD)/game/assets.h: $(BUILD)/ktx-cook FORCE
+	@$(BUILD)/ktx-cook samples/game -q --werror -o $(BUILD)/game/data.pak --header $@
+FORCE:
+
+$(GAME_OBJECTS): $(BUILD)/game/assets.h
+$(GAME_OBJECTS): private COMPILE += $(GAME_INCLUDES)
+$(BUILD)/game/game: $(GAME_OBJECTS) $(BUILD)/libktxrt.a
+	@$(LINK) $^ $(call package_libs,sdl2) $(RUNTIME_LIBS) -o $@
+
+play:
+	@sh .ci/packages install build game
+	@+$(SUBMAKE) $(BUILD)/game/game
+	$(BUILD)/game/game $(BUILD)/game/data.pak
 
 install: all
 	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(LIBDIR)/pkgconfig" "$(DESTDIR)$(PREFIX)/include/ktxrt" \

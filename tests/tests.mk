@@ -20,11 +20,11 @@ $(BUILD)/locales:
 	@mkdir -p $@
 	@-localedef -i de_DE -f UTF-8 $@/de_DE.UTF-8
 
-test-programs: products $(TEST_PROGRAMS) $(BUILD)/locales
+test-programs: products $(TEST_PROGRAMS) $(BUILD)/game/game $(BUILD)/locales
 	@:
 
 run-tests:
-	@sh .ci/packages install build test
+	@sh .ci/packages install build game test
 	@+$(SUBMAKE) test-programs
 	@KTX_BUILD="$(abspath $(BUILD))" KTX_CFLAGS="$(CFLAGS)" $(PYTHON) -B tests/run.py $(TEST_FLAGS) $(TEST_PROGRAMS)
 
@@ -41,16 +41,16 @@ SOURCE_FOLDERS := cli formats pipeline runtime samples
 ALL_CODE := $(sort $(shell find $(SOURCE_FOLDERS) tests -name '*.[ch]'))
 TIDY_STAMPS := $(patsubst %,$(BUILD)/lint/%.tidy,$(filter %.c,$(ALL_CODE)))
 STRICT_STAMPS := $(patsubst %,$(BUILD)/lint/%.strict,$(call sources_in,$(SOURCE_FOLDERS)))
-LINT_INPUTS := $(filter %.h,$(ALL_CODE)) .clang-tidy
+LINT_INPUTS := $(filter %.h,$(ALL_CODE)) .clang-tidy $(BUILD)/game/assets.h
 
 $(BUILD)/lint/%.tidy: % $(LINT_INPUTS)
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $< -- $(LANGUAGE) $(INCLUDES) > $@.log 2>&1 || { cat $@.log; exit 1; }
+	@clang-tidy --quiet $< -- $(LANGUAGE) $(INCLUDES) $(GAME_INCLUDES) > $@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
 
 $(BUILD)/lint/%.strict: % $(LINT_INPUTS)
 	@mkdir -p $(@D)
-	@$(CC) $(LANGUAGE) $(WARNINGS) $(STRICT) $(INCLUDES) -fsyntax-only $<
+	@$(CC) $(LANGUAGE) $(WARNINGS) $(STRICT) $(INCLUDES) $(GAME_INCLUDES) -fsyntax-only $<
 	@touch $@
 
 lint-all: $(STRICT_STAMPS) $(TIDY_STAMPS)
@@ -58,7 +58,7 @@ lint-all: $(STRICT_STAMPS) $(TIDY_STAMPS)
 	@echo "Format, clang-tidy and strict warnings are clean."
 
 lint:
-	@sh .ci/packages install build test bench-build lint
+	@sh .ci/packages install build game test bench-build lint
 	@+$(SUBMAKE) -k lint-all
 
 format:

@@ -56,6 +56,13 @@ class Header(ProjectTest):
         (self.folder / "main.c").write_text(PROGRAM.replace("HERO", "HERRO"))
         self.compile("cc", status=1)
 
+    def test_the_readmes_example_runs(self):
+        self.execute(BUILD / "ktx-cook", "--init", "new")
+        self.cook("--header", "assets.h", source="new")
+        (self.folder / "main.c").write_text((ROOT / "README.md").read_text().split("```c\n")[1].split("```")[0])
+        self.compile("cc", "-std=c11")
+        self.execute("./a.out")
+
 
 class Mods(ProjectTest):
     def test_references_to_the_base_are_checked_and_not_shipped_again(self):
