@@ -34,8 +34,8 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 sources_in = $(sort $(shell find $(1) -name '*.c'))
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
-# What writes paks, parses JSON or catches signals is of no use to a game.
-TOOL_ONLY := $(call sources_in,formats/json) formats/base/digest.c formats/pak/manifest.c formats/pak/block_encode.c \
+# What writes paks, builds JSON trees or catches signals is of no use to a game.
+TOOL_ONLY := formats/json/tree.c formats/base/digest.c formats/pak/manifest.c formats/pak/block_encode.c \
 	runtime/os/posix/process.c
 RUNTIME_SOURCES := $(filter-out $(TOOL_ONLY),$(call sources_in,formats runtime))
 PIPELINE_SOURCES := $(call sources_in,pipeline) $(TOOL_ONLY)
@@ -54,7 +54,7 @@ all:
 products: $(BUILD)/ktx-cook $(BUILD)/ktx-pak $(BUILD)/libktxrt.a $(BUILD)/libktxrt.so
 	@:
 
-$(BUILD)/obj/%.o: %.c
+$(BUILD)/obj/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	@echo "CC   $<"
 	@$(COMPILE) -c $< -o $@

@@ -23,6 +23,10 @@ int cli_extract(cli_pak_request *request);
 /* Opens the pak itself, since one that does not open is a result. */
 int cli_validate(cli_pak_request *request);
 
+/* A save or prefs file is always shown as JSON. */
+bool cli_is_save(const char *path);
+int cli_inspect_save(const char *path);
+
 /* The members that `list` and `inspect` both give for an asset. */
 void cli_json_asset(ktxi_json_writer *json, const ktxi_location *asset);
 

@@ -9,7 +9,7 @@ static const char program[] = "ktx-pak";
 static const char help[] =
     "Usage: ktx-pak COMMAND PAK [ASSET] [options]\n"
     "\n"
-    "  inspect PAK [ASSET]   describe the pak, or one asset\n"
+    "  inspect PAK [ASSET]   describe the pak, or one asset; or show a save or prefs file\n"
     "  list PAK              every asset: handle, kind, size, stored size and path\n"
     "  validate PAK          check every byte, and name the assets that are hurt\n"
     "  deps PAK ASSET        what an asset refers to\n"
@@ -78,6 +78,8 @@ static int dispatch(const ktxi_strings *operands, cli_pak_request request)
         return cli_usage_error(program, "usage: ktx-pak %s %s", chosen->name, chosen->usage);
 
     request.path = operands->items[1];
+    if (chosen->run == cli_inspect && count == 1 && cli_is_save(request.path))
+        return cli_inspect_save(request.path);
     return open_and_run(chosen, request, count > 1 ? operands->items[2] : NULL);
 }
 

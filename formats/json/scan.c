@@ -259,6 +259,30 @@ uint32_t ktxi_json_string_end(const ktxi_json_text *json, uint32_t quote)
     return at + 1;
 }
 
+void ktxi_json_decode_string(const ktxi_json_text *json, uint32_t quote, ktxi_buffer *out)
+{
+    static const char letters[] = "bfnrt";
+    static const char controls[] = "\b\f\n\r\t";
+
+    const uint8_t *end = json->text.data + json->text.size;
+    for (const uint8_t *at = json->text.data + quote + 1; *at != '"';) {
+        const int32_t unit = unicode_escape(at, end);
+        if (unit >= 0) {
+            const bool is_pair = (unit & 0xFC00) == 0xD800;
+            ktxi_write_utf8(
+                out,
+                (uint32_t)(is_pair ? 0x10000 + (unit & 0x3FF) * 0x400 + (unicode_escape(at + 6, end) & 0x3FF) : unit));
+            at += is_pair ? 12 : 6;
+        } else if (*at == '\\') {
+            const char *letter = strchr(letters, at[1]);
+            ktxi_write_u8(out, letter ? (uint8_t)controls[letter - letters] : at[1]);
+            at += 2;
+        } else {
+            ktxi_write_u8(out, *at++);
+        }
+    }
+}
+
 bool ktxi_json_span_has_key(const ktxi_json_text *json, uint32_t span, const char *key)
 {
     const uint32_t quote = json->spans.items[span].key;

@@ -4,7 +4,7 @@
 #define KTX_FORMATS_JSON_SCAN_H
 
 #include "formats/base/array.h"
-#include "formats/base/bytes.h"
+#include "formats/base/buffer.h"
 
 enum {
     KTXI_JSON_DEPTH_LIMIT = 256
@@ -42,6 +42,9 @@ static inline char ktxi_json_span_opener(const ktxi_json_text *json, uint32_t sp
 
 /* The offset just past the string that opens at `quote`. */
 uint32_t ktxi_json_string_end(const ktxi_json_text *json, uint32_t quote);
+
+/* Appends the characters of that string. */
+void ktxi_json_decode_string(const ktxi_json_text *json, uint32_t quote, ktxi_buffer *out);
 
 /* Whether a span is a member whose key is the ASCII text `key`. */
 bool ktxi_json_span_has_key(const ktxi_json_text *json, uint32_t span, const char *key);

@@ -32,6 +32,7 @@ static const char *const core_names[] = {
 static void choose_names(header *file)
 {
     (void)ktxi_identifier(&file->globals, "Ktx", "RegisterTypes");
+    (void)ktxi_identifier(&file->globals, "Ktx", "Types");
     for (size_t i = 0; i < file->types->named.count; i++) {
         const ktxi_type *type = file->types->named.items[i];
         ktxi_scope fields = { &file->arena, KTXI_ON_HEAP };
@@ -173,7 +174,7 @@ static void write_tables(header *file, const ktxi_type *type)
             ktxi_write_format(out, "%" PRId32, type->members[i].value);
         } else {
             ktxi_write_c_string(out, type->fields[i].type->name);
-            ktxi_write_format(out, ", offsetof(%s, %s)", names->name, names->fields[i]);
+            ktxi_write_format(out, ", offsetof(%s, %s), 0", names->name, names->fields[i]);
         }
         ktxi_write_text(out, i + 1 < count ? " },\n" : " },\n    };\n");
     }
@@ -224,16 +225,19 @@ static void write_types(header *file)
             write_struct(file, types[i]);
     }
 
-    ktxi_write_text(
-        file->out,
-        "/* Call once, before anything is loaded. */\nstatic inline ktx_status KtxRegisterTypes(ktx_runtime *rt)\n{\n");
+    ktxi_write_text(file->out,
+                    "/* For ktx_json_create. */\nstatic inline const ktx_type_desc *KtxTypes(size_t *count)\n{\n");
     for (size_t i = 0; i < count; i++)
         write_tables(file, types[i]);
     ktxi_write_text(file->out, "    static const ktx_type_desc types[] = {\n");
     for (size_t i = 0; i < count; i++)
         write_description(file, types[i]);
-    ktxi_write_text(file->out,
-                    "    };\n    return ktx_types_register(rt, types, sizeof types / sizeof types[0]);\n}\n\n");
+    ktxi_write_text(
+        file->out,
+        "    };\n    *count = sizeof types / sizeof types[0];\n    return types;\n}\n\n"
+        "/* Call once, before anything is loaded. */\nstatic inline ktx_status KtxRegisterTypes(ktx_runtime *rt)\n{\n"
+        "    size_t count;\n    const ktx_type_desc *types = KtxTypes(&count);\n"
+        "    return ktx_types_register(rt, types, count);\n}\n\n");
 }
 
 /* Where paths give one name, each gets its handle as well, so that no constant ever comes to mean another asset. */

@@ -44,6 +44,7 @@ void ktxi_assets_pump(ktxi_assets *assets)
 static void update(ktx_runtime *rt)
 {
     ktxi_assets *assets = rt->assets;
+    ktxi_loader_tend(&assets->loader);
     plan_where_needed(assets);
     if (assets->loader.worker_count == 0) {
         const float budget =

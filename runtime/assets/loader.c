@@ -3,8 +3,7 @@
 #include "runtime/os/system.h"
 
 enum {
-    USUAL_WORKER_LIMIT = 8,
-    LARGE_BLOCK = 64 * 1024
+    USUAL_WORKER_LIMIT = 8
 };
 
 static bool goes_before(const ktxi_load_job *a, const ktxi_load_job *b)
@@ -192,7 +191,7 @@ void ktxi_loader_cancel(ktxi_loader *loader, ktxi_load_job *job)
 
 void ktxi_loader_free(ktxi_loader *loader, void *block, size_t size)
 {
-    if (!block || size < LARGE_BLOCK || loader->worker_count == 0) {
+    if (!block || size < sizeof(void *) || loader->worker_count == 0) {
         ktxi_free(loader->allocator, block);
         return;
     }
@@ -201,7 +200,15 @@ void ktxi_loader_free(ktxi_loader *loader, void *block, size_t size)
     *(void **)block = loader->trash;
     loader->trash = block;
     ktxi_mutex_unlock(&loader->lock);
-    ktxi_condition_wake_all(&loader->has_work);
+}
+
+void ktxi_loader_tend(ktxi_loader *loader)
+{
+    ktxi_mutex_lock(&loader->lock);
+    const bool has_trash = loader->trash != NULL;
+    ktxi_mutex_unlock(&loader->lock);
+    if (has_trash)
+        ktxi_condition_wake_all(&loader->has_work);
 }
 
 void ktxi_loader_settle(ktxi_loader *loader)

@@ -61,8 +61,10 @@ void ktxi_loader_set_priority(ktxi_loader *loader, ktxi_load_job *job, int32_t p
 /* No more of its steps start, and it finishes with KTX_ERR_CANCELLED. */
 void ktxi_loader_cancel(ktxi_loader *loader, ktxi_load_job *job);
 
-/* Frees a block; a large one on a worker, since giving pages back to the system can take a millisecond. */
+/* Has a worker free a block, since any free can give pages back to the system, which can take a millisecond. Waking
+ * a worker is slow too, so that waits for the next job, or for the next update's ktxi_loader_tend. */
 void ktxi_loader_free(ktxi_loader *loader, void *block, size_t size);
+void ktxi_loader_tend(ktxi_loader *loader);
 
 /* Waits until no cancelled job has a step running. */
 void ktxi_loader_settle(ktxi_loader *loader);

@@ -95,7 +95,7 @@ static ktx_status define(ktxi_types *registry, ktxi_type *type, const ktx_type_d
             !ktxi_range_fits(given->offset, ktxi_native_size(field->type), type->size))
             return ktxi_fail(error, KTX_ERR_TYPE, "field %u of %s has an unknown type, or lies outside its struct",
                              (unsigned)type->field_count, type->name);
-        field->offset = (uint32_t)given->offset;
+        field->offset = given->offset;
         is_plain &= field->type->is_plain;
     }
     type->is_plain = is_plain;

@@ -19,8 +19,11 @@
 #define KTXRT_H
 
 #include "ktxrt/assets.h"
+#include "ktxrt/checkpoint.h"
+#include "ktxrt/json.h"
 #include "ktxrt/pak.h"
 #include "ktxrt/runtime.h"
+#include "ktxrt/save.h"
 #include "ktxrt/scene.h"
 #include "ktxrt/types.h"
 #include "ktxrt/world.h"

@@ -35,9 +35,9 @@ ktx_status ktxi_world_find_transform(ktx_world *world)
 {
     static const ktx_transform identity = { .rotation.w = 1, .scale = { 1, 1, 1 } };
     static const ktx_field_desc fields[] = {
-        { "Position", "vec3", offsetof(ktx_transform, position) },
-        { "Rotation", "quat", offsetof(ktx_transform, rotation) },
-        { "Scale", "vec3", offsetof(ktx_transform, scale) },
+        { "Position", "vec3", offsetof(ktx_transform, position), 0 },
+        { "Rotation", "quat", offsetof(ktx_transform, rotation), 0 },
+        { "Scale", "vec3", offsetof(ktx_transform, scale), 0 },
     };
     static const ktx_type_desc desc = {
         .name = "Transform",

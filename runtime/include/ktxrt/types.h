@@ -14,10 +14,15 @@ extern "C" {
 
 /* ---- Registering. The header that `ktx-cook --header` writes does this. ---- */
 
+enum {
+    KTX_FIELD_NOT_SAVED = 1 /**< JSON neither writes nor reads it. */
+};
+
 typedef struct ktx_field_desc {
     const char *name;
     const char *type; /**< As a .ktxtypes file spells it: "float", "Texture", "Drop[]". */
-    size_t offset;
+    uint32_t offset;
+    uint32_t flags;
 } ktx_field_desc;
 
 typedef struct ktx_member_desc {

@@ -65,6 +65,16 @@ enum {
     KTX_VALUE_LIST = 19    /**< ktx_list */
 };
 
+/** What a key of the prefs or of a save slot holds. */
+typedef uint32_t ktx_saved_kind;
+enum {
+    KTX_SAVED_INT = 1,
+    KTX_SAVED_FLOAT = 2,
+    KTX_SAVED_BOOL = 3,
+    KTX_SAVED_STRING = 4,
+    KTX_SAVED_BYTES = 5
+};
+
 /** What a named type is for. */
 typedef uint32_t ktx_type_role;
 enum {

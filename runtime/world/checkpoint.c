@@ -1,0 +1,268 @@
+/* Checkpoints join a world to a save slot. They are a script of the runtime's own, which runs after all the game's. */
+#include <ktxrt/checkpoint.h>
+
+#include "runtime/save/slot.h"
+#include "runtime/world/world.h"
+
+enum {
+    TICKS_BETWEEN_TRIES = 60
+};
+
+static const char slot_key[] = "checkpoints";
+
+typedef struct ktxi_checkpoints {
+    const ktxi_type *type;
+    const ktxi_field *id;
+    const ktxi_field *event;
+    ktx_saves *saves;
+    char slot[KTXI_SLOT_NAME_LIMIT + 1];
+    ktxi_buffer reached;     /* Names with their terminators, in the order reached. */
+    uint32_t ticks_to_retry; /* 0 while no write is owed. */
+    bool is_replay;
+} ktxi_checkpoints;
+
+typedef struct checkpoint_state {
+    bool is_registered;
+    bool has_fired;
+} checkpoint_state;
+
+static const char *name_of(const ktxi_checkpoints *points, int32_t id)
+{
+    const ktxi_enum_member *member = points ? ktxi_enum_by_value(points->id->type, id) : NULL;
+    return member ? member->name : NULL;
+}
+
+static bool is_reached(const ktxi_checkpoints *points, const char *name)
+{
+    for (size_t at = 0; name && at < points->reached.size; at += strlen((const char *)points->reached.data + at) + 1) {
+        if (strcmp((const char *)points->reached.data + at, name) == 0)
+            return true;
+    }
+    return false;
+}
+
+static ktxi_pool pool_of(const ktx_world *world)
+{
+    const uint32_t number = world->checkpoints->type->number;
+    return number < world->store.pools.count ? world->store.pools.items[number] : (ktxi_pool){ 0 };
+}
+
+static void fire(ktx_world *world, const uint8_t *row, checkpoint_state *state, bool is_replay)
+{
+    ktxi_checkpoints *points = world->checkpoints;
+    if (!state->is_registered || state->has_fired)
+        return;
+
+    ktx_event event;
+    memcpy(&event, row + points->event->offset, sizeof event);
+    const bool was_replay = points->is_replay;
+    state->has_fired = true;
+    points->is_replay = is_replay;
+    world->hook_depth++;
+    (void)ktx_event_fire(world, event);
+    world->hook_depth--;
+    points->is_replay = was_replay;
+}
+
+/* An action may spawn more checkpoints, and so move the pool. */
+static void fire_all(ktx_world *world, const char *name, bool is_replay)
+{
+    const ktxi_enum_member *member = ktxi_enum_by_name(world->checkpoints->id->type, name);
+    for (uint32_t row = 0; member && row < pool_of(world).count; row++) {
+        const ktxi_pool pool = pool_of(world);
+        if (ktxi_load_i32(ktxi_row_at(&pool, row) + world->checkpoints->id->offset) == member->value)
+            fire(world, ktxi_row_at(&pool, row), pool.states[row], is_replay);
+    }
+}
+
+/* A handler may reach more ids, or reset them all. */
+static void replay(ktx_world *world)
+{
+    const ktxi_buffer *reached = &world->checkpoints->reached;
+    for (size_t at = 0; at < reached->size;) {
+        const char *name = (const char *)reached->data + at;
+        at += strlen(name) + 1;
+        fire_all(world, name, true);
+    }
+}
+
+static ktx_status update_slot(const ktxi_checkpoints *points, ktx_values *values)
+{
+    const ktx_status status = ktx_save_read_values(points->saves, points->slot, values);
+    if (status != KTX_OK && status != KTX_ERR_NOT_FOUND && status != KTX_ERR_CORRUPT)
+        return status;
+    KTXI_TRY(ktx_values_set_bytes(values, slot_key, points->reached.data, points->reached.size));
+    return ktx_save_write_values(points->saves, points->slot, values);
+}
+
+static ktx_status record(ktx_world *world)
+{
+    ktxi_checkpoints *points = world->checkpoints;
+    if (!points->saves)
+        return KTX_OK;
+
+    ktx_values *values = ktx_values_create(points->saves);
+    const ktx_status status = values ? update_slot(points, values) : KTX_ERR_MEMORY;
+    ktx_values_destroy(values);
+    points->ticks_to_retry = status == KTX_OK ? 0 : TICKS_BETWEEN_TRIES;
+    if (status == KTX_OK)
+        return KTX_OK;
+    return ktxi_world_fail(world, status, "the checkpoints are not saved yet: %s",
+                           status == KTX_ERR_MEMORY ? "out of memory" : ktx_saves_error(points->saves));
+}
+
+static ktx_status reach(ktx_world *world, const char *name)
+{
+    ktxi_checkpoints *points = world->checkpoints;
+    if (is_reached(points, name))
+        return KTX_OK;
+
+    ktxi_write_string(&points->reached, name);
+    if (points->reached.failed) {
+        points->reached.failed = false;
+        return ktxi_world_fail_memory(world);
+    }
+    const ktx_status status = record(world);
+    fire_all(world, name, false);
+    return status;
+}
+
+static void tick(ktx_world *world)
+{
+    if (world->checkpoints->ticks_to_retry > 0 && --world->checkpoints->ticks_to_retry == 0)
+        (void)record(world);
+}
+
+static void destroy(ktx_world *world)
+{
+    if (world->checkpoints->ticks_to_retry > 0)
+        (void)record(world);
+    ktxi_buffer_free(&world->checkpoints->reached);
+    ktxi_free(world->store.allocator, world->checkpoints);
+}
+
+static void on_awake(const ktx_script_call *call)
+{
+    ((checkpoint_state *)call->state)->is_registered = true;
+}
+
+/* In create, so that the scripts which its actions call have started. A new scene's replay comes later, in order. */
+static void on_create(const ktx_script_call *call)
+{
+    const ktxi_checkpoints *points = call->world->checkpoints;
+    const uint8_t *row = call->component;
+    if (!call->world->is_starting_scene && is_reached(points, name_of(points, ktxi_load_i32(row + points->id->offset))))
+        fire(call->world, row, call->state, true);
+}
+
+static ktx_status attach(ktx_world *world)
+{
+    static const ktxi_world_listener listener = { reach, replay, tick, destroy };
+
+    ktxi_checkpoints found = { .reached.allocator = world->store.allocator };
+    KTXI_TRY(
+        ktxi_runtime_report(world->rt, ktxi_type_named(world->assets, "Checkpoint", KTX_ROLE_COMPONENT, &found.type)));
+    found.id = ktxi_type_field(found.type, "Id");
+    found.event = ktxi_type_field(found.type, "OnReached");
+    if (!found.id || !found.event || found.id->type->kind != KTX_VALUE_ENUM ||
+        found.event->type->kind != KTX_VALUE_EVENT)
+        return ktxi_world_fail(world, KTX_ERR_TYPE, "this project's Checkpoint is not the built-in one");
+
+    ktxi_checkpoints *points = KTXI_NEW(world->store.allocator, ktxi_checkpoints);
+    const ktx_script_desc script = { .type = "Checkpoint",
+                                     .state_size = sizeof(checkpoint_state),
+                                     .awake = on_awake,
+                                     .create = on_create,
+                                     .order = INT32_MAX };
+    const ktx_status status = points ? ktx_script_register(world, &script) : ktxi_world_fail_memory(world);
+    if (status != KTX_OK) {
+        ktxi_free(world->store.allocator, points);
+        return status;
+    }
+    *points = found;
+    world->checkpoints = points;
+    world->listener = &listener;
+    return KTX_OK;
+}
+
+static ktx_status read_slot(ktx_world *world, ktx_saves *saves, const char *slot, ktxi_buffer *reached)
+{
+    ktx_values *values = ktx_values_create(saves);
+    const ktx_status status = values ? ktx_save_read_values(saves, slot, values) : KTX_ERR_MEMORY;
+    size_t size;
+    const uint8_t *names = ktx_values_get_bytes(values, slot_key, &size);
+    ktxi_write(reached, names, size);
+    if (size > 0 && names[size - 1] != 0)
+        ktxi_write_u8(reached, 0);
+    ktx_values_destroy(values);
+
+    if (status == KTX_ERR_MEMORY || reached->failed)
+        return ktxi_world_fail_memory(world);
+    return status == KTX_OK || status == KTX_ERR_NOT_FOUND
+               ? KTX_OK
+               : ktxi_world_fail(world, status, "%s", ktx_saves_error(saves));
+}
+
+/* A checkpoint whose id is no longer reached can fire again. */
+static void rearm(ktx_world *world)
+{
+    const ktxi_checkpoints *points = world->checkpoints;
+    const ktxi_pool pool = pool_of(world);
+    for (uint32_t row = 0; row < pool.count; row++)
+        ((checkpoint_state *)pool.states[row])->has_fired &=
+            is_reached(points, name_of(points, ktxi_load_i32(ktxi_row_at(&pool, row) + points->id->offset)));
+}
+
+ktx_status ktx_checkpoints_open(ktx_world *world, ktx_saves *saves, const char *slot)
+{
+    if (world->checkpoints && world->checkpoints->ticks_to_retry > 0)
+        KTXI_TRY(record(world));
+
+    ktxi_buffer reached = { .allocator = world->store.allocator };
+    ktx_status status = saves ? read_slot(world, saves, slot, &reached) : KTX_OK;
+    if (status == KTX_OK && !world->checkpoints)
+        status = attach(world);
+    if (status != KTX_OK || !world->checkpoints) {
+        ktxi_buffer_free(&reached);
+        return status;
+    }
+
+    ktxi_checkpoints *points = world->checkpoints;
+    ktxi_buffer_free(&points->reached);
+    points->reached = reached;
+    points->saves = saves;
+    if (saves)
+        memcpy(points->slot, slot, strlen(slot) + 1);
+    rearm(world);
+    replay(world);
+    return KTX_OK;
+}
+
+ktx_status ktx_checkpoint_reach(ktx_world *world, int32_t id)
+{
+    const char *name = name_of(world->checkpoints, id);
+    if (!world->checkpoints)
+        return ktxi_world_fail(world, KTX_ERR_STATE, "call ktx_checkpoints_open first");
+    return name ? reach(world, name)
+                : ktxi_world_fail(world, KTX_ERR_NOT_FOUND, "CheckpointId has no member %d", (int)id);
+}
+
+bool ktx_checkpoint_is_reached(const ktx_world *world, int32_t id)
+{
+    return world->checkpoints && is_reached(world->checkpoints, name_of(world->checkpoints, id));
+}
+
+bool ktx_checkpoint_is_replay(const ktx_world *world)
+{
+    return world->checkpoints && world->checkpoints->is_replay;
+}
+
+ktx_status ktx_checkpoints_reset(ktx_world *world)
+{
+    if (!world->checkpoints)
+        return ktxi_world_fail(world, KTX_ERR_STATE, "call ktx_checkpoints_open first");
+
+    world->checkpoints->reached.size = 0;
+    rearm(world);
+    return record(world);
+}
