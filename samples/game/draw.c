@@ -108,6 +108,11 @@ static void draw_hud(const Game *game, const KtxHud *hud, const KtxPlayer *playe
     char score[32];
     SDL_snprintf(score, sizeof score, "Score %d", (int)hud->Score);
 
+    const ktx_entity hint = ktx_entity_find(game->world, "Hint");
+    if (ktx_entity_is_active(game->world, hint))
+        draw_text(game, font, SCREEN_WIDTH / 2, 76, white,
+                  ((const KtxHint *)ktx_component_get(game->world, hint, "Hint"))->Text);
+
     fill(game, (SDL_Rect){ 0, 0, SCREEN_WIDTH, 16 }, ink);
     draw_text(game, font, 30, 6, gold, score);
     draw_text(game, font, SCREEN_WIDTH / 2, 6, white, ktx_scene_name(game->world));

@@ -16,6 +16,8 @@ typedef struct Input {
     ktx_vec2 move;
     bool fire;
     bool change_skin;
+    bool change_volume;
+    bool new_game;
 } Input;
 
 typedef struct Music {
@@ -29,6 +31,7 @@ typedef struct Music {
 typedef struct Game {
     ktx_runtime *rt;
     ktx_world *world;
+    ktx_saves *saves;
     SDL_Renderer *renderer;
     Input input;
     Music music;
@@ -41,8 +44,17 @@ typedef struct Game {
 ktx_status register_scripts(Game *game);
 void travel(Game *game, const char *scene);
 
-/* music.c: registers the script for AudioSource. */
+/* music.c: the script for AudioSource, and the volume, which is a pref. */
 ktx_status register_music(Game *game);
+void change_volume(Game *game);
+
+/* progress.c: Continue. The first puts the player back where the last session ended. */
+void continue_game(Game *game);
+void save_game(Game *game);
+void start_new_game(Game *game);
+
+#define PROGRESS_SLOT "Progress"
+#define CHECKPOINT_SLOT "Checkpoints"
 
 /* draw.c */
 ktx_status register_textures(Game *game);

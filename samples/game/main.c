@@ -1,7 +1,8 @@
 /* game PAK [--replay]
  *
- * Arrows or WASD move, space shoots, T changes the skin, and Escape quits. With --replay the input comes from stdin:
- * each line is a number of frames and the keys held ("30 a_", with _ for space), or a file name for a screenshot. */
+ * Arrows or WASD move, space shoots, T changes the skin, V the volume, N starts a new game, and Escape quits.
+ * The next run continues. With --replay the input comes from stdin: each line is a number of frames and the keys held
+ * ("30 a_", with _ for space), or a file name for a screenshot. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -19,10 +20,13 @@ static bool start(Game *game, const char *pak)
 {
     const ktx_log log = { .struct_size = sizeof log, .write = print_log };
     const ktx_runtime_desc desc = { .struct_size = sizeof desc, .log = &log, .memory_budget_mb = 16 };
-    return ktx_runtime_create(&desc, &game->rt) == KTX_OK && ktx_pak_mount(game->rt, pak, NULL, NULL) == KTX_OK &&
-           KtxRegisterTypes(game->rt) == KTX_OK && register_textures(game) == KTX_OK &&
-           ktx_world_create(game->rt, NULL, &game->world) == KTX_OK && register_scripts(game) == KTX_OK &&
-           register_music(game) == KTX_OK && ktx_scene_load(game->world, ktx_scene_at(game->rt, 0), NULL) == KTX_OK;
+    const ktx_saves_desc saves = { .struct_size = sizeof saves, .game = "ktx-sample", .log = &log };
+    return ktx_saves_open(NULL, &saves, &game->saves) == KTX_OK && ktx_runtime_create(&desc, &game->rt) == KTX_OK &&
+           ktx_pak_mount(game->rt, pak, NULL, NULL) == KTX_OK && KtxRegisterTypes(game->rt) == KTX_OK &&
+           register_textures(game) == KTX_OK && ktx_world_create(game->rt, NULL, &game->world) == KTX_OK &&
+           register_scripts(game) == KTX_OK && register_music(game) == KTX_OK &&
+           ktx_checkpoints_open(game->world, game->saves, CHECKPOINT_SLOT) == KTX_OK &&
+           ktx_scene_load(game->world, ktx_scene_at(game->rt, 0), NULL) == KTX_OK;
 }
 
 /* Time stands still behind the loading bar. */
@@ -31,12 +35,16 @@ static void tick(Game *game)
     const bool is_loading = ktx_scene_is_loading(game->world);
     if (is_loading)
         game->input = (Input){ 0 };
+    if (game->input.change_volume)
+        change_volume(game);
+    if (game->input.new_game)
+        start_new_game(game);
     if (is_loading && ++game->loading_frames >= LOADING_FRAMES)
         ktx_scene_allow_switch(game->world);
 
     ktx_runtime_update(game->rt);
     ktx_world_update(game->world, is_loading ? 0 : TICK);
-    game->input.change_skin = false;
+    game->input = (Input){ .move = game->input.move, .fire = game->input.fire };
 }
 
 /* Returns false when the player quits. */
@@ -47,6 +55,8 @@ static bool read_keyboard(Input *input)
         if (event.type == SDL_QUIT || key == SDLK_ESCAPE)
             return false;
         input->change_skin |= key == SDLK_t;
+        input->change_volume |= key == SDLK_v;
+        input->new_game |= key == SDLK_n;
     }
 
     const Uint8 *held = SDL_GetKeyboardState(NULL);
@@ -116,7 +126,8 @@ static void replay(Game *game)
         for (long frame = 0; frame < frames; frame++) {
             const ktx_vec2 move = { (float)(!strchr(keys, 'a') - !strchr(keys, 'd')),
                                     (float)(!strchr(keys, 's') - !strchr(keys, 'w')) };
-            game->input = (Input){ move, strchr(keys, '_') != NULL, strchr(keys, 't') != NULL };
+            game->input = (Input){ move, strchr(keys, '_') != NULL, strchr(keys, 't') != NULL,
+                                   strchr(keys, 'v') != NULL, strchr(keys, 'n') != NULL };
             tick(game);
             game->input = (Input){ 0 };
             finish_loads(game);
@@ -137,14 +148,19 @@ int main(int argc, char **argv)
         return EXIT_FAILURE;
     }
     SDL_InitSubSystem(SDL_INIT_AUDIO); /* The game plays on without sound. */
-    SDL_SetWindowTitle(window, "Arrows move, space shoots, T changes the skin");
+    SDL_SetWindowTitle(window, "Arrows move, space shoots, T skin, V volume, N new game");
     SDL_RenderSetLogicalSize(game.renderer, SCREEN_WIDTH, SCREEN_HEIGHT);
 
     const bool has_started = start(&game, argc > 1 ? argv[1] : "data.pak");
-    if (has_started)
+    if (has_started) {
+        ktx_world_update(game.world, 0); /* The switch to the hall, which brings the player. */
+        continue_game(&game);
         (is_replay ? replay : play)(&game);
+        save_game(&game);
+    }
 
     ktx_runtime_destroy(game.rt);
+    ktx_saves_close(game.saves);
     SDL_DestroyRenderer(game.renderer);
     SDL_DestroyWindow(window);
     SDL_Quit();

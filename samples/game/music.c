@@ -34,7 +34,7 @@ static void start(const ktx_script_call *call)
 
     (void)ktx_stream_seek(music->stream, WAV_HEADER_SIZE);
     music->loops = source->Loop;
-    music->volume = source->Volume;
+    music->volume = (float)ktx_values_get_float(ktx_prefs(game->saves), "volume", (double)source->Volume);
     music->starts++;
     const SDL_AudioSpec format = {
         .freq = SAMPLE_RATE, .format = AUDIO_U8, .channels = 1, .samples = 512, .callback = fill, .userdata = music
@@ -49,6 +49,15 @@ static void stop(const ktx_script_call *call)
     SDL_CloseAudioDevice(music->device);
     ktx_stream_close(music->stream);
     music->stream = NULL;
+}
+
+void change_volume(Game *game)
+{
+    Music *music = &game->music;
+    SDL_LockAudioDevice(music->device);
+    music->volume = music->volume > 0 ? music->volume - 0.25F : 1;
+    SDL_UnlockAudioDevice(music->device);
+    (void)ktx_values_set_float(ktx_prefs(game->saves), "volume", (double)music->volume);
 }
 
 ktx_status register_music(Game *game)

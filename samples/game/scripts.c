@@ -80,8 +80,9 @@ static void player_awake(const ktx_script_call *call)
     ((PlayerState *)call->state)->facing.x = 1;
 }
 
-static void player_go_to_start(const ktx_script_call *call)
+static void player_arrive(const ktx_script_call *call)
 {
+    save_game(call->user);
     ktx_entity_transform(call->world, call->entity)->position =
         ktx_entity_world_position(call->world, ktx_entity_find(call->world, "Start"));
 }
@@ -95,6 +96,7 @@ static void shoot(const ktx_script_call *call, const KtxWeapon *weapon)
     if (bullet)
         *bullet = (KtxBullet){ with_length(state->facing, weapon->Speed), weapon->Damage };
     state->cooldown = weapon->Cooldown;
+    (void)ktx_checkpoint_reach(call->world, KtxCheckpointId_FirstShot);
 }
 
 static void player_update(const ktx_script_call *call)
@@ -171,6 +173,15 @@ static void portal_update(const ktx_script_call *call)
         travel(game, ktx_asset_path(game->rt, portal->LeadsTo));
 }
 
+/* What happens then is up to the level: see the Checkpoint components in Hall.ktx. */
+static void trigger_update(const ktx_script_call *call)
+{
+    const Game *game = call->user;
+    const KtxTrigger *trigger = call->component;
+    if (touches(call->world, call->entity, game->player))
+        (void)ktx_checkpoint_reach(call->world, trigger->Reaches);
+}
+
 ktx_status register_scripts(Game *game)
 {
     ktx_script_desc scripts[] = {
@@ -180,11 +191,12 @@ ktx_status register_scripts(Game *game)
           .state_size = sizeof(PlayerState),
           .awake = player_awake,
           .update = player_update,
-          .scene_changed = player_go_to_start },
+          .scene_changed = player_arrive },
         { .type = "Enemy", .update = enemy_update },
         { .type = "Bullet", .update = bullet_update },
         { .type = "Pickup", .update = pickup_update },
         { .type = "Portal", .update = portal_update },
+        { .type = "Trigger", .update = trigger_update },
     };
 
     ktx_status status = KTX_OK;
