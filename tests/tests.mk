@@ -11,6 +11,9 @@ $(TEST_PROGRAMS): $(BUILD)/%: $(BUILD)/obj/%.o $(TEST_SUPPORT) $(ARCHIVES)
 	@mkdir -p $(@D)
 	@$(LINK) $^ $(call package_libs,cmocka libpng) $(TOOL_LIBS) -o $@
 
+WRAPPED_CALLS := open64 fstat64 pread64 pwrite64 fsync rename flock close
+$(BUILD)/tests/runtime/test_crashes: private LDFLAGS += $(WRAPPED_CALLS:%=-Wl,--wrap=%)
+
 $(BENCH_PROGRAMS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/obj/tests/bench/measure.o $(ARCHIVES)
 	@mkdir -p $(@D)
 	@$(LINK) $^ $(call package_libs,physfs) $(TOOL_LIBS) -o $@

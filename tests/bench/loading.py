@@ -58,4 +58,11 @@ def scenes():
     row("  allocations", "", max(few["allocations"], many["allocations"]), at_most=0, unit="")
 
 
-GROUPS = [assets, scaling, scenes]
+def saves():
+    clear()
+    figures = program("bench_saves", OUT)
+    slower("A durable save of 4 KiB", figures["ours"], figures["bare"], "the bare calls", 1.5)
+    row("Cost of a key, 10,000 and 100,000", f"{duration(figures['few'])}; {duration(figures['many'])}", figures["many"] / figures["few"], at_most=1.5)
+
+
+GROUPS = [assets, scaling, scenes, saves]

@@ -1,12 +1,13 @@
 """Plays the sample game headless, from scripted input."""
 
+import json
 import os
 
 from PIL import Image
 
 from support import BUILD, ProjectTest
 
-GOLD, BLUE, FROST = (255, 216, 102), (65, 166, 246), (115, 239, 247)
+WHITE, GOLD, BLUE, FROST = (244, 244, 244), (255, 216, 102), (65, 166, 246), (115, 239, 247)
 
 
 class Game(ProjectTest):
@@ -19,6 +20,30 @@ class Game(ProjectTest):
 
     def colors(self, name, x, y, reach=8):
         return set(Image.open(self.folder / name).crop((x - reach, y - reach, x + reach, y + reach)).getdata())
+
+    def test_the_gate_the_hint_the_volume_and_the_score_last_until_a_new_game(self):
+        shut = self.play("hint.bmp", "1 v", "1 _", "110 d", "30", "shut.bmp")
+        self.assertTrue(shut[1].startswith("The Hall"))
+        self.assertIn(WHITE, self.colors("hint.bmp", 160, 79, 4))
+        self.assertNotIn(WHITE, self.colors("shut.bmp", 160, 79, 4))
+
+        self.play("100 s", "20 d")
+        first = self.play("again.bmp", "120 d", "30", "120 _", "crypt.bmp")
+        self.assertNotIn(WHITE, self.colors("again.bmp", 160, 79, 4))
+        self.assertRegex(first[1], "The Crypt: score [1-9]")
+        score = first[1].split(", ")[0]
+        continued, fresh = self.play("30", "continued.bmp", "1 n", "30", "fresh.bmp")
+        self.assertTrue(continued.startswith(score) and fresh.startswith("The Hall: score 0"), (continued, fresh))
+        self.assertEqual((self.folder / "fresh.bmp").read_bytes(), (self.folder / "hint.bmp").read_bytes())
+
+        shown = self.execute(BUILD / "ktx-pak", "inspect", "ktx-sample/prefs.sav").stdout
+        self.assertEqual(json.loads(shown)["values"], {"volume": 0.75})
+
+    def test_python_reads_a_structs_json(self):
+        value = json.loads(self.execute(BUILD / "tests/runtime/test_json", "sample").stdout)
+        inner = value["inner"]
+        self.assertEqual((inner["i64"], inner["u64"], inner["f64"], inner["i8"]), (-(2**63), 2**64 - 1, 0.1, -1))
+        self.assertEqual((inner["grid"][0][0], value["name"], value["target"], "scratch" in value), ("NaN", "é\n", None, False))
 
     def test_a_trip_to_the_forest_and_back(self):
         states = self.play("1", "hall.bmp", "1 t", "gold.bmp", "90 a", "loading.bmp", "13", "20 a", "50 _", "forest.bmp",

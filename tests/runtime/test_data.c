@@ -10,9 +10,9 @@ typedef struct weapon {
 
 static const weapon weapon_defaults = { 0, "none", 0 };
 static const ktx_field_desc weapon_fields[] = {
-    { "Upgrade", "WeaponData", offsetof(weapon, upgrade) },
-    { "Motto", "string", offsetof(weapon, motto) },
-    { "Damage", "float", offsetof(weapon, damage) },
+    { "Upgrade", "WeaponData", offsetof(weapon, upgrade), 0 },
+    { "Motto", "string", offsetof(weapon, motto), 0 },
+    { "Damage", "float", offsetof(weapon, damage), 0 },
 };
 static const ktx_type_desc weapon_type = {
     .name = "WeaponData",
@@ -131,7 +131,7 @@ TEST(an_instance_made_at_run_time_has_the_paks_defaults)
 static const int32_t *load_item(ktx_runtime **rt, const char *field, const char *value)
 {
     static const ktx_member_desc members[] = { { "Rare", 7 }, { "Common", 3 } };
-    static const ktx_field_desc fields[] = { { "Grade", "Grade", 0 } };
+    static const ktx_field_desc fields[] = { { "Grade", "Grade", 0, 0 } };
     static const ktx_type_desc types[] = {
         { .name = "Item", .role = KTX_ROLE_DATA, .size = sizeof(int32_t), .fields = fields, .field_count = 1 },
         { .name = "Grade", .role = KTX_ROLE_ENUM, .members = members, .member_count = 2 },

@@ -60,7 +60,8 @@ TEST(a_held_load_waits_and_a_newer_one_replaces_an_older)
     game_start(&play, "Two");
     assert_ok(ktx_scene_load_async(play.world, "Twin", NULL));
     assert_ok(ktx_scene_load_async(play.world, "0", &(ktx_scene_desc){ .flags = KTX_SCENE_HOLD }));
-    for (float before = 0; before < 1; before = ktx_scene_progress(play.world)) {
+    while (ktx_scene_progress(play.world) < 1) {
+        const float before = ktx_scene_progress(play.world);
         tick(&play);
         assert_true(ktx_scene_progress(play.world) >= before);
     }

@@ -55,10 +55,15 @@ static void close_pak(void *user)
     ((fault *)user)->closes++;
 }
 
+ktx_allocator fault_allocator(fault *hooks)
+{
+    return (ktx_allocator){ sizeof(ktx_allocator), hooks, reallocate, release };
+}
+
 ktx_status fault_start(fault *hooks, ktxi_bytes pak, ktx_runtime_desc desc, ktx_runtime **rt)
 {
     hooks->pak = pak;
-    hooks->allocator = (ktx_allocator){ sizeof(ktx_allocator), hooks, reallocate, release };
+    hooks->allocator = fault_allocator(hooks);
     desc.allocator = &hooks->allocator;
     KTXI_TRY(ktx_runtime_create(&desc, rt));
     return ktx_pak_mount_io(*rt, &(ktx_io){ sizeof(ktx_io), hooks, read_pak, close_pak }, pak.size, NULL, NULL);

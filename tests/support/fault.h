@@ -21,6 +21,8 @@ typedef struct fault {
     ktx_allocator allocator;
 } fault;
 
+ktx_allocator fault_allocator(fault *hooks);
+
 /* A runtime whose memory, and whose reads of `pak`, go through the hooks. */
 ktx_status fault_start(fault *hooks, ktxi_bytes pak, ktx_runtime_desc desc, ktx_runtime **rt);
 

@@ -1,0 +1,151 @@
+/* Structs to and from JSON. Given any argument, it prints a sample for another reader to check. */
+#include <locale.h>
+#include <math.h>
+#include <stdio.h>
+
+#include "tests/support/test.h"
+
+typedef struct numbers {
+    int64_t i64;
+    uint64_t u64;
+    double f64;
+    float grid[2][3];
+    ktx_quat turn;
+    int32_t mood;
+    uint32_t u32;
+    int16_t i16;
+    uint16_t u16;
+    int8_t i8;
+    uint8_t u8[3];
+} numbers;
+
+typedef struct progress {
+    numbers inner;
+    ktx_list history;
+    const char *name;
+    ktx_entity target;
+    int32_t scratch;
+    char code[4];
+    bool is_done;
+} progress;
+
+#define FIELD(owner, name, type)                \
+    {                                           \
+#name, (type), offsetof(owner, name), 0 \
+    }
+
+static const ktx_field_desc number_fields[] = {
+    FIELD(numbers, i64, "long"),         FIELD(numbers, u64, "ulong"),   FIELD(numbers, f64, "double"),
+    FIELD(numbers, grid, "float[3][2]"), FIELD(numbers, turn, "quat"),   FIELD(numbers, mood, "Mood"),
+    FIELD(numbers, u32, "uint"),         FIELD(numbers, i16, "int16"),   FIELD(numbers, u16, "uint16"),
+    FIELD(numbers, i8, "int8"),          FIELD(numbers, u8, "uint8[3]"),
+};
+static const ktx_field_desc progress_fields[] = {
+    FIELD(progress, inner, "Numbers"),
+    FIELD(progress, history, "Numbers[]"),
+    FIELD(progress, name, "string"),
+    FIELD(progress, target, "Entity"),
+    FIELD(progress, code, "char[4]"),
+    FIELD(progress, is_done, "bool"),
+    { "scratch", "int", offsetof(progress, scratch), KTX_FIELD_NOT_SAVED },
+};
+static const ktx_type_desc types[] = {
+    { .name = "Mood", .role = KTX_ROLE_ENUM },
+    { .name = "Numbers", .size = sizeof(numbers), .fields = number_fields, .field_count = KTXI_COUNT(number_fields) },
+    { .name = "Progress",
+      .size = sizeof(progress),
+      .fields = progress_fields,
+      .field_count = KTXI_COUNT(progress_fields) },
+};
+
+static ktx_json *make_json(void)
+{
+    ktx_json *json = NULL;
+    assert_ok(ktx_json_create(&(ktx_json_desc){ .types = types, .type_count = KTXI_COUNT(types) }, &json));
+    return json;
+}
+
+/* Any bits, but for NaN, whose payload is not kept. */
+static void randomize(numbers *value, uint64_t *seed)
+{
+    for (size_t i = 0; i < sizeof *value; i++)
+        ((uint8_t *)value)[i] = (uint8_t)test_random(seed, 256);
+    value->f64 = isnan(value->f64) ? -INFINITY : value->f64;
+    for (size_t at = offsetof(numbers, grid); at < offsetof(numbers, mood); at += sizeof(float)) {
+        if (isnan(ktxi_load_f32((const uint8_t *)value + at)))
+            ktxi_store_f32((uint8_t *)value + at, INFINITY);
+    }
+}
+
+TEST(random_structs_round_trip_exactly_under_a_decimal_comma)
+{
+    (void)setlocale(LC_ALL, "de_DE.UTF-8");
+    ktx_json *json = make_json();
+    const size_t size = offsetof(numbers, u8) + 3;
+    for (uint64_t round = 0, seed = 1; round < 1000; round++) {
+        numbers history[2];
+        progress before = { .history = { history, 2 },
+                            .name = "\"\\\n\x01\xF0\x9F\x98\x80",
+                            .target = { 5 },
+                            .scratch = 9,
+                            .code = "abc",
+                            .is_done = true };
+        randomize(&before.inner, &seed);
+        randomize(&history[0], &seed);
+        randomize(&history[1], &seed);
+
+        progress after = { 0 };
+        const char *text = ktx_json_write(json, "Progress", &before, round % 2 ? KTX_JSON_PRETTY : 0);
+        assert_ok(ktx_json_read(json, "Progress", text, strlen(text), &after));
+        assert_memory_equal(&after.inner, &before.inner, size);
+        assert_memory_equal((numbers *)after.history.items + 1, &history[1], size);
+        assert_true(strcmp(after.name, before.name) == 0 && strcmp(after.code, "abc") == 0 && after.is_done);
+        assert_true(after.target.id == 0 && after.scratch == 0 && after.history.count == 2);
+    }
+    ktx_json_destroy(json);
+    (void)setlocale(LC_ALL, "C");
+}
+
+TEST(missing_and_unknown_keys_are_tolerated_and_a_fault_changes_nothing)
+{
+    static const char partial[] = "{\"inner\": {\"f64\": 0.75, \"future\": [1]}, \"name\": \"\\ud83d\\ude00\\/\"}";
+    static const char *const faulty[][2] = {
+        { "{\"is_done\": false,\n \"name\" 1}", "2:9: expected ':'" },
+        { "{\"is_done\": false, \"inner\": {\"i8\": 128}}", "1:36: i8 must be a whole number" },
+        { "{\"is_done\": false, \"code\": \"long\"}", "code is too long" },
+    };
+    ktx_json *json = make_json();
+    progress value = { .is_done = true };
+    assert_ok(ktx_json_overwrite(json, "Progress", partial, strlen(partial), &value));
+    for (size_t i = 0; i < KTXI_COUNT(faulty); i++) {
+        assert_false(ktx_json_try_read(json, "Progress", faulty[i][0], strlen(faulty[i][0]), &value));
+        assert_contains(ktx_json_error(json), faulty[i][1]);
+    }
+    assert_true(value.is_done && value.inner.f64 == 0.75 && value.inner.turn.w == 0);
+    assert_string_equal(value.name, "\xF0\x9F\x98\x80/");
+
+    assert_ok(ktx_json_read(json, "Progress", partial, strlen(partial), &value));
+    assert_true(!value.is_done && value.inner.turn.w == 1);
+    ktx_json_destroy(json);
+}
+
+static int print_sample(void)
+{
+    ktx_json *json = make_json();
+    const progress value = { { INT64_MIN, UINT64_MAX, 0.1, { { NAN } }, .i8 = -1 },
+                             .name = "\xC3\xA9\n",
+                             .target = { 1 } };
+    const int result = puts(ktx_json_write(json, "Progress", &value, 0));
+    ktx_json_destroy(json);
+    return result < 0;
+}
+
+int main(int argc, char **argv)
+{
+    (void)argv;
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_structs_round_trip_exactly_under_a_decimal_comma),
+        cmocka_unit_test(missing_and_unknown_keys_are_tolerated_and_a_fault_changes_nothing),
+    };
+    return argc > 1 ? print_sample() : cmocka_run_group_tests(tests, NULL, NULL);
+}
