@@ -151,7 +151,7 @@ static int run(request *asked)
 
 int main(int argc, char **argv)
 {
-    ktxi_process_start(&argc, &argv);
+    ktxi_process_start();
     request asked = { .options.output = "data.pak", .arena = KTXI_ON_HEAP };
     const int status = parse(argc, argv, &asked) ? run(&asked) : CLI_USAGE;
 

@@ -85,7 +85,7 @@ static int dispatch(const ktxi_strings *operands, cli_pak_request request)
 
 int main(int argc, char **argv)
 {
-    ktxi_process_start(&argc, &argv);
+    ktxi_process_start();
     cli_pak_request request = { 0 };
     bool wants_help = false;
     bool wants_version = false;

@@ -6,9 +6,8 @@
 
 #include <ktxrt/base.h>
 
-/* Makes the arguments UTF-8 and the standard streams binary, turns a passed file size limit into a failed write,
- * and tunes the heap for large short-lived blocks. */
-void ktxi_process_start(int *argc, char ***argv);
+/* Turns a passed file size limit into a failed write, and tunes the heap for large short-lived blocks. */
+void ktxi_process_start(void);
 
 /* From now on, Ctrl-C and a request to end only set a flag. A second one ends the process at once. */
 void ktxi_process_catch_interrupts(void);

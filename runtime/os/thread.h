@@ -1,31 +1,22 @@
-/* Threads and their locks. With KTX_NO_THREADS, locks do nothing and no thread starts. */
+/* Threads and their locks. */
 #ifndef KTX_RUNTIME_OS_THREAD_H
 #define KTX_RUNTIME_OS_THREAD_H
 
 #include <ktxrt/base.h>
 
-#if defined(KTX_NO_THREADS) || defined(_WIN32)
-typedef void *ktxi_native_mutex;
-typedef void *ktxi_native_condition;
-typedef void *ktxi_native_thread;
-#else
 #include <pthread.h>
-typedef pthread_mutex_t ktxi_native_mutex;
-typedef pthread_cond_t ktxi_native_condition;
-typedef pthread_t ktxi_native_thread;
-#endif
 
 typedef struct ktxi_mutex {
-    ktxi_native_mutex native;
+    pthread_mutex_t native;
 } ktxi_mutex;
 
 typedef struct ktxi_condition {
-    ktxi_native_condition native;
+    pthread_cond_t native;
 } ktxi_condition;
 
 /* Must stay where it is from start to join. */
 typedef struct ktxi_thread {
-    ktxi_native_thread native;
+    pthread_t native;
     void (*run)(void *context);
     void *context;
 } ktxi_thread;

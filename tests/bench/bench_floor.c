@@ -63,7 +63,7 @@ static void parse_json(const char *path)
 
 int main(int argc, char **argv)
 {
-    ktxi_process_start(&argc, &argv);
+    ktxi_process_start();
     bench_require(argc == 3, "arguments");
     ktxi_arena arena = KTXI_ON_HEAP;
     if (strcmp(argv[1], "cook") == 0)

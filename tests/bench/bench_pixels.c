@@ -47,7 +47,7 @@ static void compare(ktx_runtime *rt, const char *path, ktxi_bytes file, totals *
 
 int main(int argc, char **argv)
 {
-    ktxi_process_start(&argc, &argv);
+    ktxi_process_start();
     bench_require(argc == 3, "arguments");
     ktxi_arena arena = KTXI_ON_HEAP;
     const ktxi_strings paths = bench_list_files(&arena, argv[2]);

@@ -10,10 +10,8 @@
 
 static atomic_int caught_signal;
 
-void ktxi_process_start(int *argc, char ***argv) // NOLINT(readability-non-const-parameter): Windows replaces them.
+void ktxi_process_start(void)
 {
-    (void)argc;
-    (void)argv;
     (void)signal(SIGXFSZ, SIG_IGN);
 #ifdef __GLIBC__
     /* Otherwise each image's pixels are mapped afresh, and page faults cost as much as decoding. */
