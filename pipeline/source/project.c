@@ -126,12 +126,6 @@ static void consider_root(void *context, const ktxi_folder_item *item)
         search->name = ktxi_arena_string(search->arena, item->name);
 }
 
-static bool is_folder(const char *path)
-{
-    ktxi_file_info info;
-    return ktxi_path_info(path, &info, NULL) == KTX_OK && info.type == KTXI_FILE_FOLDER;
-}
-
 static ktx_status use_named_root(ktxi_project *project, const char *source)
 {
     ktxi_arena *arena = &project->text.arena;
@@ -141,7 +135,7 @@ static ktx_status use_named_root(ktxi_project *project, const char *source)
 
     const bool is_source = name[0] == '\0' || strcmp(name, ".") == 0;
     project->root = is_source ? source : ktxi_path_is_absolute(name) ? name : ktxi_join_path(arena, source, name);
-    if (is_folder(project->root))
+    if (ktxi_path_is_folder(project->root))
         return KTX_OK;
 
     ktxi_text_error(&project->text, project->assets.offset, NULL, "there is no folder \"%s\"", project->root);
@@ -164,7 +158,7 @@ ktx_status ktxi_project_open(ktxi_project *project, const char *source, const ch
         return use_named_root(project, source);
 
     root_search search = { &project->text.arena, NULL };
-    if (is_folder(ktxi_join_path(search.arena, source, "Assets")))
+    if (ktxi_path_is_folder(ktxi_join_path(search.arena, source, "Assets")))
         search.name = "Assets";
     else
         (void)ktxi_folder_list(source, consider_root, &search, NULL);

@@ -116,15 +116,6 @@ static ktx_status convert_value(ktxi_converter *converter, const ktxi_type *from
     }
 }
 
-/* Whether a copy of a field's bytes is not yet its value. */
-static bool needs_mending(const ktxi_schema *schema, const ktxi_type *type)
-{
-    if (type->role == KTX_ROLE_NONE)
-        return !type->is_plain && type->kind != KTX_VALUE_ASSET;
-    const ktxi_match *match = ktxi_match_of(schema, type);
-    return !match->is_same || match->needs_mending || match->fault;
-}
-
 ktx_status ktxi_convert_rows(ktxi_converter *converter, const ktxi_type *type, const uint8_t *rows, size_t count,
                              uint8_t *out)
 {
@@ -143,7 +134,7 @@ ktx_status ktxi_convert_rows(ktxi_converter *converter, const ktxi_type *type, c
     for (uint32_t i = 0; i < type->field_count; i++) {
         const ktxi_field *from = &type->fields[i];
         const ktxi_field *to = match->fields[i];
-        if (!to || (match->is_same && !needs_mending(converter->schema, from->type)))
+        if (!to || (match->is_same && !ktxi_needs_mending(converter->schema, from->type)))
             continue;
         for (size_t row = 0; row < count; row++)
             KTXI_TRY(convert_value(converter, from->type, to->type, rows + row * type->size + from->offset,

@@ -7,6 +7,14 @@ static bool is_named(const ktxi_type *type)
     return type->role != KTX_ROLE_NONE;
 }
 
+bool ktxi_needs_mending(const ktxi_schema *schema, const ktxi_type *type)
+{
+    if (!is_named(type))
+        return !type->is_plain && type->kind != KTX_VALUE_ASSET;
+    const ktxi_match *match = ktxi_match_of(schema, type);
+    return !match->is_same || match->needs_mending || match->fault;
+}
+
 /* A reference may widen or narrow: it is a handle either way, and its getter checks it. */
 static bool are_compatible(const ktxi_type *theirs, const ktxi_type *ours)
 {
@@ -45,14 +53,11 @@ static ktx_status match_field(ktxi_schema *schema, ktxi_types *registry, const k
         return match->fault ? KTX_OK : KTX_ERR_MEMORY;
     }
 
-    if (!is_named(theirs->type)) {
-        match->needs_mending |= !theirs->type->is_plain && theirs->type->kind != KTX_VALUE_ASSET;
-        return KTX_OK;
+    if (is_named(theirs->type)) {
+        KTXI_TRY(match_type(schema, registry, theirs->type));
+        match->is_same &= ours->type->size == theirs->type->size;
     }
-    KTXI_TRY(match_type(schema, registry, theirs->type));
-    const ktxi_match *inner = ktxi_match_of(schema, theirs->type);
-    match->is_same &= ours->type->size == theirs->type->size;
-    match->needs_mending |= !inner->is_same || inner->needs_mending || inner->fault;
+    match->needs_mending |= ktxi_needs_mending(schema, theirs->type);
     return KTX_OK;
 }
 

@@ -32,6 +32,9 @@ static inline const ktxi_match *ktxi_match_of(const ktxi_schema *schema, const k
     return &schema->matches[type->number];
 }
 
+/* Whether a copy of a field's bytes is not yet its value. A named type must have been matched. */
+bool ktxi_needs_mending(const ktxi_schema *schema, const ktxi_type *type);
+
 /* An owner may put this first in a struct of its own. */
 typedef struct ktxi_converter ktxi_converter;
 struct ktxi_converter {

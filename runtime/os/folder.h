@@ -31,6 +31,8 @@ ktx_status ktxi_path_rename(const char *from, const char *to, ktxi_error *error)
 /* Sets the modification time to now, where that is allowed. */
 void ktxi_path_touch(const char *path);
 
+/* Follows links. */
+bool ktxi_path_is_folder(const char *path);
 bool ktxi_path_is_link(const char *path);
 
 /* Appends the absolute path, with links followed, of something that exists. */

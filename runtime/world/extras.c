@@ -108,7 +108,7 @@ static bool hold_asset(ktxi_walker *walker, ktx_handle asset, const ktxi_type *t
     ktxi_extra *extra = new_extra(world, assign->owner, assign->pool, assign->slot, 0);
     if (!extra)
         return false;
-    const ktx_load_desc desc = { .flags = skips_textures ? KTX_LOAD_NO_TEXTURES : 0 };
+    const ktx_load_desc desc = { .flags = ktxi_world_load_flags(world) };
     const ktx_status status = ktxi_request_start(world->assets, asset, &desc, &extra->request);
     return (status == KTX_OK ? extra->request->status : status) != KTX_ERR_MEMORY;
 }

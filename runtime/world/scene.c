@@ -106,8 +106,7 @@ ktx_status ktx_scene_load_async(ktx_world *world, const char *scene, const ktx_s
                            .arena.allocator = world->store.allocator };
 
     /* The new request comes first, so that what both loads need is not dropped in between. */
-    const ktx_load_desc load = { .priority = options.priority,
-                                 .flags = world->desc.flags & KTX_WORLD_NO_TEXTURES ? KTX_LOAD_NO_TEXTURES : 0 };
+    const ktx_load_desc load = { .priority = options.priority, .flags = ktxi_world_load_flags(world) };
     status = ktxi_request_start(world->assets, handle, &load, &stage->request);
     ktx_scene_cancel(world);
     world->loading = stage;

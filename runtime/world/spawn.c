@@ -84,8 +84,7 @@ static ktx_status find_prefab(ktx_world *world, ktx_handle prefab, ktxi_payload 
     if (*payload && asset && asset->payload == *payload)
         return KTX_OK;
 
-    const ktx_load_desc desc = { .kind = KTX_KIND_PREFAB,
-                                 .flags = world->desc.flags & KTX_WORLD_NO_TEXTURES ? KTX_LOAD_NO_TEXTURES : 0 };
+    const ktx_load_desc desc = { .kind = KTX_KIND_PREFAB, .flags = ktxi_world_load_flags(world) };
     ktxi_request *request = NULL;
     KTXI_TRY(ktxi_request_start(world->assets, prefab, &desc, &request));
     world->hook_depth++;

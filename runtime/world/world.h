@@ -120,6 +120,12 @@ struct ktx_world {
 #define ktxi_world_fail_memory(world) ktxi_runtime_fail_memory((world)->rt)
 #define ktxi_world_fail_stale(world) ktxi_world_fail((world), KTX_ERR_STALE, "the entity is zero, or was destroyed")
 
+/* For every load that the world asks for. */
+static inline uint32_t ktxi_world_load_flags(const ktx_world *world)
+{
+    return world->desc.flags & KTX_WORLD_NO_TEXTURES ? KTX_LOAD_NO_TEXTURES : 0;
+}
+
 static inline ktxi_script *ktxi_script_of(const ktx_world *world, uint32_t pool)
 {
     const uint32_t place = pool < world->script_of_pool.count ? world->script_of_pool.items[pool] : 0;

@@ -43,7 +43,7 @@ ktx_status ktxi_folder_list(const char *path, ktxi_folder_visit visit, void *con
     return status;
 }
 
-static bool is_folder(const char *path)
+bool ktxi_path_is_folder(const char *path)
 {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
@@ -55,7 +55,7 @@ ktx_status ktxi_folder_create(const char *path, ktxi_error *error)
     const size_t length = strlen(path);
     if (length >= sizeof partial)
         return ktxi_fail(error, KTX_ERR_IO, "the path is too long");
-    if (is_folder(path))
+    if (ktxi_path_is_folder(path))
         return KTX_OK;
 
     for (size_t end = 1; end <= length; end++) {
@@ -67,7 +67,7 @@ ktx_status ktxi_folder_create(const char *path, ktxi_error *error)
             continue;
 
         const int code = errno;
-        if (!is_folder(partial))
+        if (!ktxi_path_is_folder(partial))
             return ktxi_fail(error, KTX_ERR_IO, "%s", code == EEXIST ? "a file is in the way" : strerror(code));
     }
     return KTX_OK;
