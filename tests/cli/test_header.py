@@ -21,6 +21,25 @@ int main(void)
 }
 """
 
+JSON_PROGRAM = r"""
+#include <stdio.h>
+#include <string.h>
+#include "game.h"
+int main(void)
+{
+    ktx_json_desc desc = { .struct_size = sizeof desc };
+    desc.types = KtxTypes(&desc.type_count);
+    ktx_json *json;
+    KtxHealth health;
+    const char *text = "{\"Loot\": [{\"Item\": 18446744073709551615}]}";
+    if (ktx_json_create(&desc, &json) || ktx_json_read(json, "Health", text, strlen(text), &health))
+        return 1;
+    puts(ktx_json_write(json, "Health", &health, 0));
+    ktx_json_destroy(json);
+    return 0;
+}
+"""
+
 
 class Header(ProjectTest):
     def compile(self, compiler, *language, status=0):
@@ -55,6 +74,13 @@ class Header(ProjectTest):
 
         (self.folder / "main.c").write_text(PROGRAM.replace("HERO", "HERRO"))
         self.compile("cc", status=1)
+
+    def test_its_types_go_to_and_from_json_with_their_defaults(self):
+        self.use_dungeon()
+        self.cook("--header", "game.h")
+        (self.folder / "main.c").write_text(JSON_PROGRAM)
+        self.compile("cc", "-std=c11")
+        self.assertEqual(self.execute("./a.out").stdout, b'{"Max":100,"Loot":[{"Item":18446744073709551615,"Chance":1}]}\n')
 
     def test_the_readmes_example_runs(self):
         self.execute(BUILD / "ktx-cook", "--init", "new")

@@ -113,6 +113,14 @@ TEST(the_world_holds_what_a_field_is_set_to)
     assert_ok(ktx_field_get(world, c, "SpriteRenderer", "Texture", &texture, sizeof texture));
     ktx_world_flush(world);
     assert_true(texture == 0 && !game_has_loaded(&play, "skin.png"));
+
+    texture = ktx_asset_handle(play.rt, "skin.png");
+    assert_ok(ktx_field_set(world, c, "SpriteRenderer", "Texture", &texture, sizeof texture));
+    while (!game_has_loaded(&play, "skin.png"))
+        ktx_runtime_update(play.rt);
+    texture = 0;
+    assert_ok(ktx_field_get(world, c, "SpriteRenderer", "Texture", &texture, sizeof texture));
+    assert_string_equal(ktx_asset_path(play.rt, texture), "skin.png");
     game_stop(&play);
 }
 
