@@ -17,7 +17,7 @@ void ktxi_world_remove_row(ktx_world *world, uint32_t index, ktxi_chain row)
     ktxi_remove_row(&world->store, index, row);
 }
 
-static ktxi_chain row_named(const ktx_world *world, uint32_t index, const char *name)
+ktxi_chain ktxi_row_named(const ktx_world *world, uint32_t index, const char *name)
 {
     const ktxi_type *type = name ? ktxi_types_find(&world->assets->registry, name) : NULL;
     return ktxi_find_row(&world->store, index, type ? type->number : KTXI_NO_POOL);
@@ -26,7 +26,7 @@ static ktxi_chain row_named(const ktx_world *world, uint32_t index, const char *
 ktx_status ktxi_find_component(ktx_world *world, ktx_entity entity, const char *type, uint32_t *index, ktxi_chain *row)
 {
     *index = ktxi_index_of(&world->store, entity);
-    *row = row_named(world, *index, type);
+    *row = ktxi_row_named(world, *index, type);
     if (*index == 0)
         return ktxi_fail(&world->rt->error, KTX_ERR_STALE, KTXI_STALE_ENTITY);
     if (row->pool == KTXI_NO_POOL)
@@ -37,7 +37,7 @@ ktx_status ktxi_find_component(ktx_world *world, ktx_entity entity, const char *
 
 void *ktx_component_get(ktx_world *world, ktx_entity entity, const char *type)
 {
-    const ktxi_chain row = row_named(world, ktxi_index_of(&world->store, entity), type);
+    const ktxi_chain row = ktxi_row_named(world, ktxi_index_of(&world->store, entity), type);
     return row.pool == KTXI_NO_POOL ? NULL : ktxi_row_at(&world->store.pools.items[row.pool], row.row);
 }
 

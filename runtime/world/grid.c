@@ -2,17 +2,70 @@
 
 #include <math.h>
 
-#include "formats/types/pages.h"
-
 #include <ktxrt/tilemap.h>
 
-static ktxi_grid_kind kind_of(const ktxi_type *type, const uint8_t *row)
+#include "formats/types/pages.h"
+
+/* The fields of Tilemap, then those of TilemapRun. */
+enum {
+    GRID,
+    CELLS,
+    PAGES,
+    TILES,
+    RUNS,
+    CELL_SIZE,
+    HEX_SIDE,
+    FROM_RIGHT,
+    FROM_BOTTOM,
+    STAGGER_COLUMNS,
+    STAGGER_EVEN,
+    COLUMNS,
+    DEPTH,
+    RUN_COLUMN,
+    RUN_ROW,
+    RUN_COUNT,
+    RUN_FIRST_CELL
+};
+
+/* A game's collision code asks for cell after cell, so the names are looked up only once. */
+static void find_fields(ktx_world *world, const ktxi_type *tilemap)
+{
+    static const struct {
+        char name[16];
+        char type[16];
+    } wanted[KTXI_GRID_FIELD_COUNT] = {
+        [GRID] = { "Grid", "TilemapGrid" },
+        [CELLS] = { "Cells", "uint[]" },
+        [PAGES] = { "Pages", "uint[]" },
+        [TILES] = { "Tiles", "TilemapTile[]" },
+        [RUNS] = { "Runs", "TilemapRun[]" },
+        [CELL_SIZE] = { "CellSize", "vec2" },
+        [HEX_SIDE] = { "HexSide", "float" },
+        [FROM_RIGHT] = { "FromRight", "bool" },
+        [FROM_BOTTOM] = { "FromBottom", "bool" },
+        [STAGGER_COLUMNS] = { "StaggerColumns", "bool" },
+        [STAGGER_EVEN] = { "StaggerEven", "bool" },
+        [COLUMNS] = { "Columns", "uint" },
+        [DEPTH] = { "Depth", "uint" },
+        [RUN_COLUMN] = { "Column", "int" },
+        [RUN_ROW] = { "Row", "int" },
+        [RUN_COUNT] = { "Count", "uint" },
+        [RUN_FIRST_CELL] = { "FirstCell", "uint" },
+    };
+
+    for (size_t i = 0; i < KTXI_COUNT(wanted); i++) {
+        const ktxi_type *owner = i < RUN_COLUMN ? tilemap : ktxi_item_type(world->grid_fields[RUNS]);
+        world->grid_fields[i] = ktxi_field_of(owner, wanted[i].name, wanted[i].type);
+    }
+    world->tilemap = tilemap;
+}
+
+static ktxi_grid_kind kind_of(const uint8_t *row, const ktxi_field *field)
 {
     static const char *const names[] = { "Orthogonal", "Isometric", "Staggered", "Hexagonal" };
 
-    const ktxi_place place = ktxi_place_of(type, "Grid", "TilemapGrid");
-    const bool is_enum = place.type && place.type->kind == KTX_VALUE_ENUM;
-    const ktxi_enum_member *member = is_enum ? ktxi_enum_by_value(place.type, ktxi_load_i32(row + place.offset)) : NULL;
+    const bool is_enum = field && field->type->kind == KTX_VALUE_ENUM;
+    const ktxi_enum_member *member = is_enum ? ktxi_enum_by_value(field->type, ktxi_load_i32(row + field->offset)) : NULL;
     for (size_t i = 0; member && i < KTXI_COUNT(names); i++) {
         if (strcmp(member->name, names[i]) == 0)
             return (ktxi_grid_kind)i;
@@ -24,27 +77,30 @@ bool ktxi_grid_open(ktx_world *world, ktx_entity entity, ktxi_grid *grid)
 {
     const ktxi_type *type = NULL;
     const uint8_t *row = ktxi_component_row(world, entity, "Tilemap", &type);
+    if (!row)
+        return false;
+    if (world->tilemap != type)
+        find_fields(world, type);
+
+    const ktxi_field *const *fields = world->grid_fields;
     *grid = (ktxi_grid){
-        .kind = kind_of(type, row),
-        .cells = ktxi_items_at(row, ktxi_place_of(type, "Cells", "uint[]")),
-        .pages = ktxi_items_at(row, ktxi_place_of(type, "Pages", "uint[]")),
-        .tiles = ktxi_items_at(row, ktxi_place_of(type, "Tiles", "TilemapTile[]")),
-        .runs = ktxi_items_at(row, ktxi_place_of(type, "Runs", "TilemapRun[]")),
+        .kind = kind_of(row, fields[GRID]),
+        .cells = ktxi_items_at(row, fields[CELLS]),
+        .pages = ktxi_items_at(row, fields[PAGES]),
+        .tiles = ktxi_items_at(row, fields[TILES]),
+        .runs = ktxi_items_at(row, fields[RUNS]),
+        .fields = fields,
     };
-    ktxi_read_place(row, ktxi_place_of(type, "CellSize", "vec2"), &grid->cell);
-    ktxi_read_place(row, ktxi_place_of(type, "HexSide", "float"), &grid->hex_side);
-    ktxi_read_place(row, ktxi_place_of(type, "FromRight", "bool"), &grid->from_right);
-    ktxi_read_place(row, ktxi_place_of(type, "FromBottom", "bool"), &grid->from_bottom);
-    ktxi_read_place(row, ktxi_place_of(type, "StaggerColumns", "bool"), &grid->stagger_columns);
-    ktxi_read_place(row, ktxi_place_of(type, "StaggerEven", "bool"), &grid->stagger_even);
-    ktxi_read_place(row, ktxi_place_of(type, "Columns", "uint"), &grid->columns);
-    ktxi_read_place(row, ktxi_place_of(type, "Depth", "uint"), &grid->depth);
+    ktxi_read_field(row, fields[CELL_SIZE], &grid->cell);
+    ktxi_read_field(row, fields[HEX_SIDE], &grid->hex_side);
+    ktxi_read_field(row, fields[FROM_RIGHT], &grid->from_right);
+    ktxi_read_field(row, fields[FROM_BOTTOM], &grid->from_bottom);
+    ktxi_read_field(row, fields[STAGGER_COLUMNS], &grid->stagger_columns);
+    ktxi_read_field(row, fields[STAGGER_EVEN], &grid->stagger_even);
+    ktxi_read_field(row, fields[COLUMNS], &grid->columns);
+    ktxi_read_field(row, fields[DEPTH], &grid->depth);
     grid->depth = KTXI_MAX(grid->depth, 1);
-    grid->run_places[0] = ktxi_place_of(grid->runs.type, "Column", "int");
-    grid->run_places[1] = ktxi_place_of(grid->runs.type, "Row", "int");
-    grid->run_places[2] = ktxi_place_of(grid->runs.type, "Count", "uint");
-    grid->run_places[3] = ktxi_place_of(grid->runs.type, "FirstCell", "uint");
-    return row != NULL;
+    return true;
 }
 
 static size_t cell_count(const ktxi_grid *grid)
@@ -90,10 +146,10 @@ ktxi_run ktxi_grid_run(const ktxi_grid *grid, size_t index)
     ktxi_run run = { 0, (int32_t)index, grid->columns, (uint32_t)index * grid->columns };
     if (grid->runs.count > 0) {
         const uint8_t *item = ktxi_item_at(grid->runs, index);
-        ktxi_read_place(item, grid->run_places[0], &run.column);
-        ktxi_read_place(item, grid->run_places[1], &run.row);
-        ktxi_read_place(item, grid->run_places[2], &run.count);
-        ktxi_read_place(item, grid->run_places[3], &run.first_cell);
+        ktxi_read_field(item, grid->fields[RUN_COLUMN], &run.column);
+        ktxi_read_field(item, grid->fields[RUN_ROW], &run.row);
+        ktxi_read_field(item, grid->fields[RUN_COUNT], &run.count);
+        ktxi_read_field(item, grid->fields[RUN_FIRST_CELL], &run.first_cell);
     }
 
     const size_t cells = cell_count(grid);

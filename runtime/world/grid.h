@@ -22,7 +22,7 @@ typedef struct ktxi_grid {
     ktxi_items pages; /* Where each page starts in `cells`; none where they are not packed. */
     ktxi_items tiles;
     ktxi_items runs;
-    ktxi_place run_places[4];
+    const ktxi_field *const *fields;
 } ktxi_grid;
 
 /* Cells side by side in one row. They lie within the grid's cells, whatever the map says. */

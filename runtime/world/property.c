@@ -6,20 +6,20 @@ ktx_status ktx_entity_property(ktx_world *world, ktx_entity entity, const char *
 {
     const ktxi_type *type = NULL;
     const uint8_t *row = ktxi_component_row(world, entity, "MapProperties", &type);
-    const ktxi_items values = ktxi_items_at(row, ktxi_place_of(type, "Values", "MapProperty[]"));
-    const ktxi_place name_place = ktxi_place_of(values.type, "Name", "string");
+    const ktxi_items values = ktxi_items_at(row, ktxi_field_of(type, "Values", "MapProperty[]"));
+    const ktxi_field *name_field = ktxi_field_of(values.type, "Name", "string");
     ktx_property found = { .text = "" };
     for (size_t i = 0; name && i < values.count; i++) {
         const uint8_t *value = ktxi_item_at(values, i);
         const char *own_name = NULL;
-        ktxi_read_place(value, name_place, (void *)&own_name);
+        ktxi_read_field(value, name_field, &own_name);
         if (!own_name || strcmp(own_name, name) != 0)
             continue;
 
-        ktxi_read_place(value, ktxi_place_of(values.type, "Text", "string"), (void *)&found.text);
-        ktxi_read_place(value, ktxi_place_of(values.type, "Number", "double"), &found.number);
-        ktxi_read_place(value, ktxi_place_of(values.type, "File", "Asset"), &found.file);
-        ktxi_read_place(value, ktxi_place_of(values.type, "Object", "Entity"), &found.object);
+        ktxi_read_field(value, ktxi_field_of(values.type, "Text", "string"), &found.text);
+        ktxi_read_field(value, ktxi_field_of(values.type, "Number", "double"), &found.number);
+        ktxi_read_field(value, ktxi_field_of(values.type, "File", "Asset"), &found.file);
+        ktxi_read_field(value, ktxi_field_of(values.type, "Object", "Entity"), &found.object);
         ktxi_sized_write(out, &found, sizeof found);
         return KTX_OK;
     }

@@ -19,8 +19,8 @@ typedef struct painter {
     ktx_vec3 origin;
     ktx_color color;
     float reach; /* The furthest that any tile's quad can be from its cell's corner. */
-    ktxi_place texture, source, size, offset, frames;
-    ktxi_place frame_texture, frame_source, frame_seconds;
+    const ktxi_field *texture, *source, *size, *offset, *frames;
+    const ktxi_field *frame_texture, *frame_source, *frame_seconds;
     ktx_tile_fn visit;
     void *user;
 } painter;
@@ -28,28 +28,28 @@ typedef struct painter {
 static ktx_vec2 size_of(const painter *paint, const uint8_t *tile)
 {
     ktx_vec2 size = { 0 };
-    ktxi_read_place(tile, paint->size, &size);
+    ktxi_read_field(tile, paint->size, &size);
     return size.x == 0 && size.y == 0 ? paint->grid.cell : size;
 }
 
 static void prepare(painter *paint)
 {
     const ktxi_items tiles = paint->grid.tiles;
-    paint->texture = ktxi_place_of(tiles.type, "Texture", "Texture");
-    paint->source = ktxi_place_of(tiles.type, "Source", "vec4");
-    paint->size = ktxi_place_of(tiles.type, "Size", "vec2");
-    paint->offset = ktxi_place_of(tiles.type, "Offset", "vec2");
-    paint->frames = ktxi_place_of(tiles.type, "Frames", "TilemapFrame[]");
-    const ktxi_type *frame = paint->frames.type ? paint->frames.type->element : NULL;
-    paint->frame_texture = ktxi_place_of(frame, "Texture", "Texture");
-    paint->frame_source = ktxi_place_of(frame, "Source", "vec4");
-    paint->frame_seconds = ktxi_place_of(frame, "Seconds", "float");
+    paint->texture = ktxi_field_of(tiles.type, "Texture", "Texture");
+    paint->source = ktxi_field_of(tiles.type, "Source", "vec4");
+    paint->size = ktxi_field_of(tiles.type, "Size", "vec2");
+    paint->offset = ktxi_field_of(tiles.type, "Offset", "vec2");
+    paint->frames = ktxi_field_of(tiles.type, "Frames", "TilemapFrame[]");
+    const ktxi_type *frame = ktxi_item_type(paint->frames);
+    paint->frame_texture = ktxi_field_of(frame, "Texture", "Texture");
+    paint->frame_source = ktxi_field_of(frame, "Source", "vec4");
+    paint->frame_seconds = ktxi_field_of(frame, "Seconds", "float");
 
     paint->sees_all = paint->view.least.x == paint->view.most.x && paint->view.least.y == paint->view.most.y;
     for (size_t i = 0; i < tiles.count; i++) {
         const ktx_vec2 size = size_of(paint, ktxi_item_at(tiles, i));
         ktx_vec2 offset = { 0 };
-        ktxi_read_place(ktxi_item_at(tiles, i), paint->offset, &offset);
+        ktxi_read_field(ktxi_item_at(tiles, i), paint->offset, &offset);
         paint->reach = fmaxf(paint->reach, fabsf(size.x) + fabsf(size.y) + fabsf(offset.x) + fabsf(offset.y));
     }
 }
@@ -57,7 +57,7 @@ static void prepare(painter *paint)
 static double seconds_of(const painter *paint, const uint8_t *frame)
 {
     float seconds = 0;
-    ktxi_read_place(frame, paint->frame_seconds, &seconds);
+    ktxi_read_field(frame, paint->frame_seconds, &seconds);
     return (double)seconds;
 }
 
@@ -74,8 +74,8 @@ static void show_frame(const painter *paint, ktxi_items frames, ktx_tile_quad *q
         if (left < 0)
             break;
     }
-    ktxi_read_place(ktxi_item_at(frames, shown), paint->frame_texture, &quad->texture);
-    ktxi_read_place(ktxi_item_at(frames, shown), paint->frame_source, &quad->source);
+    ktxi_read_field(ktxi_item_at(frames, shown), paint->frame_texture, &quad->texture);
+    ktxi_read_field(ktxi_item_at(frames, shown), paint->frame_source, &quad->source);
 }
 
 /* A diagonal flip is a quarter turn of a mirror image, and the turned tile keeps its bottom left corner. */
@@ -121,7 +121,7 @@ static void paint_cell(const painter *paint, seen_cell place)
                                .row = place.row,
                                .depth = (uint16_t)depth };
         ktx_vec2 offset = { 0 };
-        ktxi_read_place(tile, paint->offset, &offset);
+        ktxi_read_field(tile, paint->offset, &offset);
         const ktx_vec2 corner = ktxi_grid_corner(grid, place.column, place.row);
         const ktx_vec2 extent = orient(paint, value, &quad);
         quad.center = (ktx_vec2){ paint->origin.x + corner.x + offset.x + extent.x / 2,
@@ -130,8 +130,8 @@ static void paint_cell(const painter *paint, seen_cell place)
             continue;
 
         const ktxi_items frames = ktxi_items_at(tile, paint->frames);
-        ktxi_read_place(tile, paint->texture, &quad.texture);
-        ktxi_read_place(tile, paint->source, &quad.source);
+        ktxi_read_field(tile, paint->texture, &quad.texture);
+        ktxi_read_field(tile, paint->source, &quad.source);
         if (frames.count > 0)
             show_frame(paint, frames, &quad);
         paint->visit(paint->user, &quad);
@@ -208,7 +208,7 @@ ktx_status ktx_tilemap_visit(ktx_world *world, ktx_entity entity, const ktx_tile
 
     const ktxi_type *type = NULL;
     const uint8_t *layer = ktxi_component_row(world, entity, "MapLayer", &type);
-    ktxi_read_place(layer, ktxi_place_of(type, "Color", "color"), &paint.color);
+    ktxi_read_field(layer, ktxi_field_of(type, "Color", "color"), &paint.color);
     ktxi_sized_read(&paint.view, sizeof paint.view, view);
     prepare(&paint);
     return paint_all(&paint, world->store.allocator) ? KTX_OK : ktxi_world_fail_memory(world);

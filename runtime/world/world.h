@@ -9,7 +9,8 @@
 #include "runtime/world/store.h"
 
 enum {
-    KTXI_EXTRA_CLASSES = 32
+    KTXI_EXTRA_CLASSES = 32,
+    KTXI_GRID_FIELD_COUNT = 17
 };
 
 typedef struct ktxi_script {
@@ -86,6 +87,8 @@ struct ktx_world {
     ktxi_store store;
     uint64_t uuid_count;
     const ktxi_type *transform;
+    const ktxi_type *tilemap; /* Once its fields have been found. */
+    const ktxi_field *grid_fields[KTXI_GRID_FIELD_COUNT];
 
     KTXI_ARRAY(ktxi_script) scripts; /* In the order of execution. */
     ktxi_indices script_of_pool;     /* A place among the scripts, from 1. */
@@ -196,6 +199,9 @@ bool ktxi_own_row(ktx_world *world, uint32_t index, ktxi_chain row);
 /* Its place and its script's state must be reserved. */
 ktxi_chain ktxi_world_add_row(ktx_world *world, uint32_t index, uint32_t pool);
 void ktxi_world_remove_row(ktx_world *world, uint32_t index, ktxi_chain row);
+
+/* Its pool is KTXI_NO_POOL where the entity has no component of that name. */
+ktxi_chain ktxi_row_named(const ktx_world *world, uint32_t index, const char *name);
 
 /* Finds an entity's component; leaves a reason if there is none, but does not log it. */
 ktx_status ktxi_find_component(ktx_world *world, ktx_entity entity, const char *type, uint32_t *index, ktxi_chain *row);

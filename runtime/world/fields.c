@@ -1,0 +1,22 @@
+#include "runtime/world/fields.h"
+
+const ktxi_field *ktxi_field_of(const ktxi_type *type, const char *name, const char *spelling)
+{
+    const ktxi_field *field = type ? ktxi_type_field(type, name) : NULL;
+    return field && strcmp(field->type->name, spelling) == 0 ? field : NULL;
+}
+
+ktxi_items ktxi_items_at(const uint8_t *row, const ktxi_field *list)
+{
+    ktx_list value = { 0 };
+    ktxi_read_field(row, list, &value);
+    return (ktxi_items){ value.items, value.count, ktxi_item_type(list) };
+}
+
+const uint8_t *ktxi_component_row(ktx_world *world, ktx_entity entity, const char *name, const ktxi_type **type)
+{
+    const ktxi_chain row = ktxi_row_named(world, ktxi_index_of(&world->store, entity), name);
+    const ktxi_pool *pool = row.pool == KTXI_NO_POOL ? NULL : &world->store.pools.items[row.pool];
+    *type = pool ? pool->type : NULL;
+    return pool ? ktxi_row_at(pool, row.row) : NULL;
+}
