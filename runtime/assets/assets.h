@@ -36,8 +36,8 @@ typedef struct ktxi_asset {
     size_t cost;
     ktxi_payload *payload; /* NULL once its bytes are dropped or converted. */
     ktxi_payload *loading;
-    ktxi_payload
-        *replaced;     /* By reloads, which come at no moment that the game chose; kept while it holds the asset. */
+    /* By reloads, which come at no moment that the game chose; kept while it holds the asset. */
+    ktxi_payload *replaced;
     ktxi_list waiters; /* Members of requests. */
     ktxi_instance *instance;
 

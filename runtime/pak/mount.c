@@ -88,7 +88,7 @@ ktx_status ktxi_runtime_mount(ktx_runtime *rt, ktxi_pak *pak, int32_t priority, 
     return KTX_OK;
 }
 
-static ktx_status finish(ktx_runtime *rt, ktx_status status, const char *name, ktx_mount *out)
+ktx_status ktxi_finish_mount(ktx_runtime *rt, ktx_status status, const char *name, ktx_mount *out)
 {
     if (status == KTX_OK)
         return KTX_OK;
@@ -122,7 +122,7 @@ static ktx_status mount_path(ktx_runtime *rt, const char *path, const ktx_mount_
 
 ktx_status ktx_pak_mount(ktx_runtime *rt, const char *path, const ktx_mount_desc *desc, ktx_mount *out)
 {
-    return finish(rt, mount_path(rt, path, desc, out), path ? path : "a file", out);
+    return ktxi_finish_mount(rt, mount_path(rt, path, desc, out), path ? path : "a file", out);
 }
 
 ktx_status ktx_pak_mount_memory(ktx_runtime *rt, const void *bytes, size_t size, const ktx_mount_desc *desc,
@@ -131,7 +131,7 @@ ktx_status ktx_pak_mount_memory(ktx_runtime *rt, const void *bytes, size_t size,
     const ktxi_pak_source source = { .memory = bytes, .size = size };
     const ktx_status status =
         bytes ? mount_source(rt, &source, desc, out) : ktxi_fail(&rt->error, KTX_ERR_ARGUMENT, "the bytes are NULL");
-    return finish(rt, status, "memory", out);
+    return ktxi_finish_mount(rt, status, "memory", out);
 }
 
 static ktx_status mount_descriptor(ktx_runtime *rt, int32_t descriptor, ktxi_pak_source source,
@@ -150,7 +150,7 @@ ktx_status ktx_pak_mount_descriptor(ktx_runtime *rt, int32_t descriptor, uint64_
                                     const ktx_mount_desc *desc, ktx_mount *out)
 {
     const ktxi_pak_source source = { .file_offset = offset, .size = size };
-    return finish(rt, mount_descriptor(rt, descriptor, source, desc, out), "a descriptor", out);
+    return ktxi_finish_mount(rt, mount_descriptor(rt, descriptor, source, desc, out), "a descriptor", out);
 }
 
 ktx_status ktx_pak_mount_io(ktx_runtime *rt, const ktx_io *io, uint64_t size, const ktx_mount_desc *desc,
@@ -160,7 +160,7 @@ ktx_status ktx_pak_mount_io(ktx_runtime *rt, const ktx_io *io, uint64_t size, co
     ktxi_sized_read(&source.io, sizeof source.io, io);
     const ktx_status status = source.io.read ? mount_source(rt, &source, desc, out)
                                              : ktxi_fail(&rt->error, KTX_ERR_ARGUMENT, "it has no read function");
-    return finish(rt, status, "an I/O hook", out);
+    return ktxi_finish_mount(rt, status, "an I/O hook", out);
 }
 
 size_t ktxi_find_mount(const ktx_runtime *rt, ktx_mount mount)

@@ -36,8 +36,8 @@ struct ktx_runtime {
 
     /* Guards the three lists here and each pak's count of holders. It is never held across a read or a callback. */
     ktxi_mutex lock;
-    KTXI_ARRAY(ktxi_mounted)
-    mounts; /* The winner comes first, and a patch just before its base. Only the driving thread changes it. */
+    /* The winner comes first, and a patch just before its base. Only the driving thread changes it. */
+    KTXI_ARRAY(ktxi_mounted) mounts;
     ktxi_content_reader *idle_readers;
     ktx_stream *streams;
 
@@ -69,6 +69,9 @@ void ktxi_runtime_warn(ktx_runtime *rt, const char *format, ...) KTXI_PRINTF(2, 
 
 /* Mounts a pak that is already open. Takes it over, and closes it on failure. */
 ktx_status ktxi_runtime_mount(ktx_runtime *rt, ktxi_pak *pak, int32_t priority, ktx_mount *out);
+
+/* After a failure, clears `out`, and logs the runtime's error with the pak's name before it. */
+ktx_status ktxi_finish_mount(ktx_runtime *rt, ktx_status status, const char *name, ktx_mount *out);
 
 /* The count of mounts, where there is no such mount. */
 size_t ktxi_find_mount(const ktx_runtime *rt, ktx_mount mount);

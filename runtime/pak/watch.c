@@ -51,15 +51,21 @@ static ktxi_location locate_in(ktxi_pak *top, ktx_handle asset)
                                                                                              : (ktxi_location){ 0 };
 }
 
+/* The entries, then the aliases; 0 for one that is unsound. */
+static ktx_handle name_at(const ktxi_index *index, uint32_t number)
+{
+    ktxi_pak_entry entry;
+    ktxi_pak_alias alias;
+    if (number < index->entry_count)
+        return ktxi_index_entry(index, number, &entry) ? entry.handle : 0;
+    return ktxi_index_alias(index, number - index->entry_count, &alias) ? alias.handle : 0;
+}
+
 /* Of the names in `pak`, adds those that `older` and `newer` give differently. */
 static bool list_changes(ktx_runtime *rt, const ktxi_pak *pak, ktxi_pak *older, ktxi_pak *newer, handles *changed)
 {
     for (uint32_t i = 0; i < pak->index.entry_count + pak->index.alias_count; i++) {
-        ktxi_pak_entry entry = { 0 };
-        ktxi_pak_alias alias = { 0 };
-        const ktx_handle asset = ktxi_index_entry(&pak->index, i, &entry)                            ? entry.handle
-                                 : ktxi_index_alias(&pak->index, i - pak->index.entry_count, &alias) ? alias.handle
-                                                                                                     : 0;
+        const ktx_handle asset = name_at(&pak->index, i);
         const ktxi_location before = locate_in(older, asset);
         const ktxi_location after = locate_in(newer, asset);
         if ((before.pak || after.pak) && !ktxi_locations_agree(&before, &after) &&
@@ -206,7 +212,8 @@ static ktx_status start_watch(ktx_runtime *rt, ktxi_watch *watch, const char *pa
     for (size_t i = 0; i < FILE_COUNT; i++) {
         watch->paths[i].allocator = &rt->allocator;
         ktxi_write_format(&watch->paths[i], "%s%s", path, i == LIVE ? KTXI_LIVE_SUFFIX : "");
-        if (ktxi_buffer_string(&watch->paths[i])[0] == '\0' && watch->paths[i].failed)
+        (void)ktxi_buffer_string(&watch->paths[i]); /* Its terminator may need memory too. */
+        if (watch->paths[i].failed)
             return ktxi_fail_memory(&rt->error);
     }
 
@@ -234,20 +241,18 @@ static ktx_status start_watch(ktx_runtime *rt, ktxi_watch *watch, const char *pa
 
 ktx_status ktx_pak_watch(ktx_runtime *rt, const char *path, const ktx_watch_desc *desc, ktx_mount *out)
 {
+    if (!path)
+        return ktx_pak_mount(rt, NULL, NULL, out);
+    ktxi_watch *watch = KTXI_NEW(&rt->allocator, ktxi_watch);
+    if (!watch)
+        return ktxi_finish_mount(rt, ktxi_fail_memory(&rt->error), path, out);
+
+    ktxi_sized_read(&watch->desc, sizeof watch->desc, desc);
     ktx_mount mount = { 0 };
-    ktxi_watch *watch = path ? KTXI_NEW(&rt->allocator, ktxi_watch) : NULL;
-    if (watch)
-        ktxi_sized_read(&watch->desc, sizeof watch->desc, desc);
-    const ktx_status status = watch  ? start_watch(rt, watch, path, &mount)
-                              : path ? ktxi_fail_memory(&rt->error)
-                                     : ktxi_fail(&rt->error, KTX_ERR_ARGUMENT, "the path is NULL");
+    const ktx_status status = start_watch(rt, watch, path, &mount);
+    if (status != KTX_OK)
+        free_watch(rt, watch);
     if (out)
         *out = mount;
-    if (status == KTX_OK)
-        return KTX_OK;
-
-    if (watch)
-        free_watch(rt, watch);
-    ktxi_error_prepend(&rt->error, "cannot mount %s: ", path ? path : "a file");
-    return ktxi_runtime_report(rt, status);
+    return ktxi_finish_mount(rt, status, path, out);
 }

@@ -100,6 +100,33 @@ ktx_storage ktxi_disk_storage(ktxi_disk *disk)
                           remove_file,         sync_folder, list_files, lock_folder };
 }
 
+/* A name from the game is one folder, whatever it holds. */
+static void append_folder(ktxi_buffer *path, const char *name)
+{
+    ktxi_write_text(path, name && name[0] ? "/" : "");
+    for (const char *at = name; at && *at; at++) {
+        const bool is_barred = (uint8_t)*at < ' ' || strchr("/\\:*?\"<>|", *at) || (*at == '.' && at == name);
+        ktxi_write_u8(path, is_barred ? '_' : (uint8_t)*at);
+    }
+}
+
+ktx_status ktxi_disk_choose_folder(ktxi_disk *disk, const char *folder, const char *company, const char *game)
+{
+    ktxi_buffer *path = &disk->folder;
+    if (folder && folder[0]) {
+        ktxi_write_text(path, folder);
+    } else if (game && ktxi_user_data_folder(path)) {
+        append_folder(path, company);
+        append_folder(path, game);
+    } else if (ktxi_executable_folder(path)) {
+        append_folder(path, "Saved");
+    } else {
+        return KTX_ERR_NOT_FOUND;
+    }
+    (void)ktxi_buffer_string(path);
+    return path->failed ? KTX_ERR_MEMORY : KTX_OK;
+}
+
 ktx_status ktxi_disk_create(ktxi_disk *disk)
 {
     const char *folder = ktxi_buffer_string(&disk->folder);

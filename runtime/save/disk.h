@@ -6,7 +6,7 @@
 
 #include "runtime/os/file.h"
 
-/* Set each buffer's allocator, and the folder. */
+/* Set each buffer's allocator. */
 typedef struct ktxi_disk {
     ktxi_buffer folder;
     ktxi_buffer paths[2];
@@ -15,6 +15,9 @@ typedef struct ktxi_disk {
 } ktxi_disk;
 
 ktx_storage ktxi_disk_storage(ktxi_disk *disk);
+
+/* As ktx_saves_open says. Each name may be NULL. */
+ktx_status ktxi_disk_choose_folder(ktxi_disk *disk, const char *folder, const char *company, const char *game);
 
 /* Makes the folder and its parents, durably. */
 ktx_status ktxi_disk_create(ktxi_disk *disk);

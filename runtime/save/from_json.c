@@ -57,29 +57,48 @@ static ktx_status reset(ktx_json *json, const ktxi_shape *shape, uint32_t depth,
     return KTX_OK;
 }
 
-static ktx_status read_number(reader *in, uint32_t span, const ktxi_shape *shape, uint8_t *value)
+static ktxi_bytes text_of(const reader *in, uint32_t span)
 {
     const ktxi_json_span *place = &in->text.spans.items[span];
-    const ktxi_bytes text = { in->text.text.data + place->begin, place->end - place->begin };
-    const bool is_number = text.data[0] == '-' || ktxi_is_digit((char)text.data[0]);
-    if (shape->form == KTXI_FORM_REAL) {
-        const bool is_nan = ktxi_bytes_equal(text, ktxi_bytes_of_string("\"NaN\""));
-        const bool is_least = ktxi_bytes_equal(text, ktxi_bytes_of_string("\"-Infinity\""));
-        if (!is_number && !is_nan && !is_least && !ktxi_bytes_equal(text, ktxi_bytes_of_string("\"Infinity\"")))
-            return mismatch(in, span, "must be a number");
-        const float named = is_nan ? NAN : is_least ? -INFINITY : INFINITY;
-        if (shape->size == sizeof(float))
-            ktxi_store_f32(value, is_number ? ktxi_number_to_float(text) : named);
-        else
-            ktxi_store_f64(value, is_number ? ktxi_number_to_double(text) : (double)named);
-        return KTX_OK;
-    }
+    return (ktxi_bytes){ in->text.text.data + place->begin, place->end - place->begin };
+}
 
+static bool is_number(ktxi_bytes text)
+{
+    return text.data[0] == '-' || ktxi_is_digit((char)text.data[0]);
+}
+
+static ktx_status read_real(reader *in, uint32_t span, const ktxi_shape *shape, uint8_t *value)
+{
+    const ktxi_bytes text = text_of(in, span);
+    const bool is_float = shape->size == sizeof(float);
+    double real = (double)NAN;
+    if (is_number(text))
+        real = is_float ? (double)ktxi_number_to_float(text) : ktxi_number_to_double(text);
+    else if (ktxi_bytes_equal(text, ktxi_bytes_of_string("\"Infinity\"")))
+        real = (double)INFINITY;
+    else if (ktxi_bytes_equal(text, ktxi_bytes_of_string("\"-Infinity\"")))
+        real = -(double)INFINITY;
+    else if (!ktxi_bytes_equal(text, ktxi_bytes_of_string("\"NaN\"")))
+        return mismatch(in, span, "must be a number");
+    if (is_number(text) && isinf(real))
+        return mismatch(in, span, "is too large for its type");
+
+    if (is_float)
+        ktxi_store_f32(value, (float)real);
+    else
+        ktxi_store_f64(value, real);
+    return KTX_OK;
+}
+
+static ktx_status read_integer(reader *in, uint32_t span, const ktxi_shape *shape, uint8_t *value)
+{
+    const ktxi_bytes text = text_of(in, span);
     const uint64_t most = UINT64_MAX >> (64 - 8 * shape->size);
     int64_t whole = 0;
     uint64_t natural = 0;
     const bool is_signed = shape->form == KTXI_FORM_SIGNED;
-    if (!is_number || !(is_signed ? ktxi_number_to_i64(text, -(int64_t)(most / 2) - 1, (int64_t)(most / 2), &whole)
+    if (!is_number(text) || !(is_signed ? ktxi_number_to_i64(text, -(int64_t)(most / 2) - 1, (int64_t)(most / 2), &whole)
                                   : ktxi_number_to_u64(text, most, &natural)))
         return mismatch(in, span, "must be a whole number that fits its type");
     memcpy(value, is_signed ? (const void *)&whole : &natural, shape->size);
@@ -179,8 +198,10 @@ static ktx_status read_value(reader *in, uint32_t span, const ktxi_shape *shape,
     case KTXI_FORM_ENTITY:
     case KTXI_FORM_EVENT:
         return KTX_OK;
+    case KTXI_FORM_REAL:
+        return read_real(in, span, shape, value);
     default:
-        return read_number(in, span, shape, value);
+        return read_integer(in, span, shape, value);
     }
 }
 

@@ -1,7 +1,5 @@
 /* The public face of slots and prefs. */
 #include "formats/base/arena.h"
-
-#include "runtime/os/places.h"
 #include "runtime/os/system.h"
 #include "runtime/save/values.h"
 #include "runtime/save/writer.h"
@@ -227,38 +225,16 @@ ktx_status ktx_saves_list(ktx_saves *saves, ktx_slot_fn visit, void *user)
     return conclude(saves, status, "list", "the slots");
 }
 
-/* A name from the game is one folder, whatever it holds. */
-static void append_folder(ktxi_buffer *path, const char *name)
-{
-    ktxi_write_text(path, name && name[0] ? "/" : "");
-    for (const char *at = name; at && *at; at++)
-        ktxi_write_u8(
-            path, (uint8_t)*at < ' ' || strchr("/\\:*?\"<>|", *at) || (*at == '.' && at == name) ? '_' : (uint8_t)*at);
-}
-
 static ktx_status choose_storage(ktx_saves *saves, const char *folder, const ktx_saves_desc *options)
 {
-    ktx_storage *storage = &saves->writer.storage;
-    if (options->storage) {
-        ktxi_sized_read(storage, sizeof *storage, options->storage);
-        return storage->read && storage->write && storage->rename && storage->remove && storage->sync && storage->list
-                   ? KTX_OK
-                   : KTX_ERR_ARGUMENT;
-    }
+    if (!options->storage)
+        return ktxi_disk_choose_folder(&saves->writer.disk, folder, options->company, options->game);
 
-    ktxi_buffer *path = &saves->writer.disk.folder;
-    if (folder && folder[0]) {
-        ktxi_write_text(path, folder);
-    } else if (options->game && ktxi_user_data_folder(path)) {
-        append_folder(path, options->company);
-        append_folder(path, options->game);
-    } else if (ktxi_executable_folder(path)) {
-        append_folder(path, "Saved");
-    } else {
-        return KTX_ERR_NOT_FOUND;
-    }
-    (void)ktxi_buffer_string(path);
-    return path->failed ? KTX_ERR_MEMORY : KTX_OK;
+    ktx_storage *storage = &saves->writer.storage;
+    ktxi_sized_read(storage, sizeof *storage, options->storage);
+    return storage->read && storage->write && storage->rename && storage->remove && storage->sync && storage->list
+               ? KTX_OK
+               : KTX_ERR_ARGUMENT;
 }
 
 ktx_status ktx_saves_open(const char *folder, const ktx_saves_desc *desc, ktx_saves **out)

@@ -113,6 +113,7 @@ TEST(missing_and_unknown_keys_are_tolerated_and_a_fault_changes_nothing)
         { "{\"is_done\": false,\n \"name\" 1}", "2:9: expected ':'" },
         { "{\"is_done\": false, \"inner\": {\"i8\": 128}}", "1:36: i8 must be a whole number" },
         { "{\"is_done\": false, \"code\": \"long\"}", "code is too long" },
+        { "{\"is_done\": false, \"inner\": {\"turn\": [1e99]}}", "turn is too large" },
     };
     ktx_json *json = make_json();
     progress value = { .is_done = true };
