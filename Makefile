@@ -48,14 +48,18 @@ TOOL_LIBS := $(call package_libs,libcjson libutf8proc libarchive expat) $(if $(W
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) -ffunction-sections -fdata-sections -MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) $(if $(WINDOWS),-Xlinker --stack=8388608)
 
+# Of the back ends in runtime/os, those that this build uses.
 OS_FOLDER := runtime/os/$(if $(WINDOWS),windows,posix)
-OTHER_SYSTEMS := runtime/os/$(if $(WINDOWS),posix,windows)/% $(if $(THREADLESS),$(OS_FOLDER),runtime/os/threadless)/thread.c
+NOTIFIER := runtime/os/$(if $(findstring linux,$(MACHINE)),linux,polling)/notify.c
+THREADING := $(if $(THREADLESS),runtime/os/threadless,$(OS_FOLDER))/thread.c
+BACK_END := $(filter-out %/thread.c,$(wildcard $(OS_FOLDER)/*.c)) $(NOTIFIER) $(THREADING)
+OTHER_SYSTEMS := $(filter-out $(BACK_END),$(wildcard runtime/os/*/*.c))
 sources_in = $(filter-out $(OTHER_SYSTEMS),$(sort $(shell find $(1) -name '*.c')))
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 # What writes paks, builds JSON trees or catches signals is of no use to a game.
 TOOL_ONLY := formats/json/tree.c formats/base/digest.c formats/pak/manifest.c formats/pak/block_encode.c \
-	$(OS_FOLDER)/process.c $(OS_FOLDER)/notify.c
+	$(OS_FOLDER)/process.c $(NOTIFIER)
 RUNTIME_SOURCES := $(filter-out $(TOOL_ONLY),$(call sources_in,formats runtime))
 PIPELINE_SOURCES := $(filter-out $(if $(WITH_ASTC),%/astc_absent.c),$(call sources_in,pipeline)) $(TOOL_ONLY)
 PUBLIC_HEADERS := $(wildcard runtime/include/ktxrt/*.h formats/base/include/ktxrt/*.h)
@@ -209,7 +213,7 @@ uninstall:
 		$(foreach tool,ktx-cook ktx-pak,"$(SHARE)/man/man1/$(tool).1" "$(SHARE)/bash-completion/completions/$(tool)")
 	rm -rf "$(DESTDIR)$(PREFIX)/include/ktxrt" "$(DESTDIR)$(LIBDIR)/cmake/ktxrt" "$(SHARE)/ktx" "$(SHARE)/doc/ktx"
 
-DIST_FILES := .ci .clang-format .clang-tidy LICENSE Makefile README.md cli docs formats pipeline runtime samples schemas tests
+DIST_FILES := .ci .clang-format .clang-tidy .gitattributes .gitignore LICENSE Makefile README.md cli docs formats pipeline runtime samples schemas tests
 dist:
 	@mkdir -p $(BUILD)
 	tar --sort=name --owner=0 --group=0 --numeric-owner --exclude=__pycache__ --exclude=.ktx-cache \

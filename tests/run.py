@@ -10,6 +10,9 @@ from pathlib import Path
 
 TESTS = Path(__file__).resolve().parent
 
+# For an emulator, which is too slow for all of them.
+PORTABLE = ["test_portable.py", "test_compat.py", "test_corpus.py", "test_misuse.py"]
+
 
 def run_program(program):
     """Returns how many of its tests passed, failed and were skipped."""
@@ -24,8 +27,8 @@ def run_program(program):
 
 
 def run_python():
-    pattern = "test_portable.py" if "--portable" in sys.argv else "test*.py"
-    result = unittest.TextTestRunner().run(unittest.defaultTestLoader.discover(TESTS / "cli", pattern))
+    patterns = PORTABLE if "--portable" in sys.argv else ["test*.py"]
+    result = unittest.TextTestRunner().run(unittest.TestSuite(unittest.TestLoader().discover(TESTS / "cli", each) for each in patterns))
     failed = len(result.failures) + len(result.errors)
     return max(result.testsRun - failed - len(result.skipped), 0), failed, len(result.skipped)
 

@@ -19,8 +19,8 @@ $(BUILD)/tests/pipeline/test_mesa: $(BUILD)/obj/samples/gles/upload.o
 $(BUILD)/upload: $(call objects_of,$(wildcard samples/gles/*.c)) $(BUILD)/libktxrt.a
 	@$(LINK) $^ $(call package_libs,egl glesv2) $(RUNTIME_LIBS) -o $@
 
-HELPER_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/programs/*.c))
-$(HELPER_PROGRAMS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/libktxrt.a
+HELPER_PROGRAMS := $(patsubst %.c,$(BUILD)/%$(EXE),$(wildcard tests/programs/*.c))
+$(HELPER_PROGRAMS): $(BUILD)/%$(EXE): $(BUILD)/obj/%.o $(BUILD)/libktxrt.a
 	@mkdir -p $(@D)
 	@$(LINK) $^ $(RUNTIME_LIBS) -o $@
 
@@ -41,10 +41,13 @@ $(BUILD)/locales:
 test-programs: products $(TEST_PROGRAMS) $(HELPER_PROGRAMS) $(FUZZ_PROGRAMS) $(BUILD)/game/game $(BUILD)/upload $(BUILD)/locales
 	@:
 
+TEST_ENVIRONMENT = KTX_BUILD="$(abspath $(BUILD))" KTX_CFLAGS="$(CFLAGS)" KTX_RUN="$(RUN)" KTX_EXE="$(EXE)" \
+	KTX_CC="$(CC) $(CPPFLAGS) $(LDFLAGS) $(call package_flags,cmocka)" KTX_LIBS="$(call package_libs,cmocka) $(RUNTIME_LIBS)"
+
 run-tests:
 	@sh .ci/packages install build astc game test
 	@+$(SUBMAKE) test-programs
-	@KTX_BUILD="$(abspath $(BUILD))" KTX_CFLAGS="$(CFLAGS)" $(PYTHON) -B tests/run.py $(TEST_FLAGS) $(filter-out $(LEFT_OUT),$(TEST_PROGRAMS))
+	@$(TEST_ENVIRONMENT) $(PYTHON) -B tests/run.py $(TEST_FLAGS) $(filter-out $(LEFT_OUT),$(TEST_PROGRAMS))
 
 test: run-tests
 
@@ -83,7 +86,7 @@ $(BUILD)/lint/%.strict: % $(LINT_INPUTS)
 	@touch $@
 
 WINDOWS_FLAGS := -std=c11 -I. $(PUBLIC_INCLUDES)
-WINDOWS_STAMPS := $(patsubst %,$(BUILD)/lint/%.windows,$(wildcard runtime/os/windows/*.c))
+WINDOWS_STAMPS := $(patsubst %,$(BUILD)/lint/%.windows,$(wildcard runtime/os/windows/*.c runtime/os/polling/*.c))
 $(BUILD)/lint/%.windows: % $(LINT_INPUTS)
 	@mkdir -p $(@D)
 	@x86_64-w64-mingw32-gcc $(WINDOWS_FLAGS) $(WARNINGS) $(STRICT) -fsyntax-only $<

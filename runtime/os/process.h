@@ -20,6 +20,7 @@ bool ktxi_process_is_interrupted(void);
 /* Ends the process as the caught interrupt would have, so that a shell or make sees it. */
 void ktxi_process_pass_on_interrupt(void);
 
+void ktxi_process_sleep(uint32_t milliseconds);
 bool ktxi_is_terminal(FILE *stream);
 const char *ktxi_temporary_folder(void);
 

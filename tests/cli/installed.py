@@ -2,9 +2,10 @@
 
 import os
 
-from support import BUILD, CFLAGS, ROOT, ProjectTest
+from support import BUILD, CFLAGS, ROOT, ProjectTest, not_on_windows
 
 
+@not_on_windows("`make install` is for Unix")
 class InstalledTest(ProjectTest):
     def setUp(self):
         super().setUp()

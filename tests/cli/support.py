@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import tempfile
@@ -16,8 +17,25 @@ BUILD = Path(os.environ["KTX_BUILD"])
 CFLAGS = os.environ.get("KTX_CFLAGS", "").split()
 DUNGEON = ROOT / "tests/projects/dungeon"
 
+# For the platform under test: its compiler and libraries, what runs its programs here, and how their names end.
+COMPILER = shlex.split(os.environ.get("KTX_CC", "cc"))
+LIBRARIES = [BUILD / "libktxrt.a", *shlex.split(os.environ.get("KTX_LIBS", "-lzstd -lz -lm -pthread -lcmocka"))]
+RUNNER = shlex.split(os.environ.get("KTX_RUN", ""))
+SUFFIX = os.environ.get("KTX_EXE", "")
+IS_WINDOWS = SUFFIX == ".exe"
+
 # A sanitizer's finding must not look like an ordinary failure, whose status is 1.
 os.environ["ASAN_OPTIONS"] = os.environ["UBSAN_OPTIONS"] = "exitcode=99"
+
+
+def not_on_windows(reason):
+    return unittest.skipIf(IS_WINDOWS, reason)
+
+
+def command_line(program, *arguments):
+    """A program that is given as a Path was built for the platform under test; any other is this machine's."""
+    start = [*RUNNER, f"{program}{SUFFIX}"] if isinstance(program, Path) else [program]
+    return [*start, *map(str, arguments)]
 
 
 def encoded(image, kind="PNG", **options):
@@ -65,9 +83,14 @@ class ProjectTest(unittest.TestCase):
         self.write(path, text.replace(old, new))
 
     def execute(self, *command, status=0, **options):
-        done = subprocess.run([str(part) for part in command], cwd=self.folder, capture_output=True, timeout=600, **options)
+        done = subprocess.run(command_line(*command), cwd=self.folder, capture_output=True, timeout=600, **options)
         self.assertEqual(done.returncode, status, (done.stdout + done.stderr).decode(errors="replace")[-3000:])
         return done
+
+    def compile(self, name, *arguments):
+        """Builds a program against the static library, and returns its path."""
+        self.execute(*COMPILER, *CFLAGS, *arguments, *LIBRARIES, "-o", name)
+        return self.folder / name
 
     def cook(self, *options, status=0, source="game", **more):
         """The result's JSON, with its stderr under "text"."""

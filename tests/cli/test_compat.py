@@ -5,12 +5,11 @@ import re
 import shutil
 import unittest
 
-from support import BUILD, CFLAGS, ROOT, ProjectTest
+from support import BUILD, CFLAGS, COMPILER, IS_WINDOWS, ROOT, RUNNER, ProjectTest
 
 RELEASED = ROOT / "tests/compat/v1"
 THEN = [f"-I{RELEASED}/include"]
 NOW = [f"-I{ROOT}/runtime/include", f"-I{ROOT}/formats/base/include"]
-LIBRARIES = [BUILD / "libktxrt.a", "-lzstd", "-lz", "-lm", "-pthread"]
 
 
 def released_code():
@@ -45,8 +44,13 @@ class Compat(ProjectTest):
     def pinned(self, name):
         return set((RELEASED / name).read_text().splitlines())
 
+    def exported(self):
+        if IS_WINDOWS:
+            return set(re.findall(r"^\t\[ *\d+\] (\w+)$", self.execute("objdump", "-p", BUILD / "ktxrt.dll").stdout.decode(), re.M))
+        return set(self.execute("nm", "-D", "--defined-only", "--format=just-symbols", BUILD / "libktxrt.so").stdout.decode().split())
+
     def test_every_symbol_is_still_exported_and_nothing_internal(self):
-        exported = {line.split()[-1] for line in self.execute("nm", "-D", "--defined-only", BUILD / "libktxrt.so").stdout.decode().splitlines()}
+        exported = self.exported()
         self.assertEqual(self.pinned("symbols.txt") - exported, set())
         self.assertEqual({name for name in exported if name.startswith("ktxi_")}, set())
 
@@ -56,20 +60,19 @@ class Compat(ProjectTest):
         (self.folder / "facts.c").write_text(f"#include <stdio.h>\n#include <ktxrt.h>\n{prototypes}\nint main(void) {{\n{lines}}}\n")
         answers = []
         for headers in (THEN, NOW):
-            self.execute("cc", "-Werror", *headers, "facts.c", "-o", "facts")
-            answers.append(self.execute("./facts").stdout.decode().splitlines())
+            answers.append(self.execute(self.compile("facts", "-Werror", *headers, "facts.c")).stdout.decode().splitlines())
         self.assertGreater(len(answers[0]), 400)
         self.assertEqual(*answers)
 
     def test_no_struct_has_hidden_padding(self):
-        self.execute("cc", "-Werror", "-Wpadded", "-fsyntax-only", *NOW, "-x", "c", ROOT / "runtime/include/ktxrt.h")
+        self.execute(*COMPILER, "-Werror", "-Wpadded", "-fsyntax-only", *NOW, "-x", "c", ROOT / "runtime/include/ktxrt.h")
 
     def test_the_released_client_opens_the_released_files(self):
         self.cook("--werror", "-o", "recooked.pak", source="source")
         for headers in (THEN, NOW):
-            self.execute("cc", *CFLAGS, *headers, "client.c", *LIBRARIES, "-o", "client")
+            client = self.compile("client", *headers, "client.c")
             for pak in ["none.pak", "zstd.pak", "zlib.pak", "recooked.pak"]:
-                self.execute("./client", pak)
+                self.execute(client, pak)
 
     def command_facts(self):
         """Each command's flags, and the keys of its JSON."""
@@ -91,11 +94,11 @@ class Compat(ProjectTest):
         (self.folder / "empty.c").write_text("int main(void) { return 0; }\n")
         sizes = []
         for kept in ([], functions):
-            self.execute("cc", "empty.c", "-Wl,--gc-sections", *(f"-Wl,-u,{name}" for name in kept), *LIBRARIES, "-o", "linked")
+            self.compile("linked", "empty.c", "-Wl,--gc-sections", *(f"-Wl,-u,{name}" for name in kept))
             sizes.append(sum(map(int, self.execute("size", "linked").stdout.splitlines()[1].split()[:2])))
         return sizes[1] - sizes[0]
 
-    @unittest.skipUnless(CFLAGS == ["-O2"], "only for the usual build")
+    @unittest.skipUnless(CFLAGS == ["-O2"] and not RUNNER, "only for the usual build")
     def test_a_static_link_is_small(self):
         declared = re.findall(r"\b(ktx_\w+)\(", (RELEASED / "include/ktxrt/pak.h").read_text())
         self.assertIn(self.linked_size([*declared, "ktx_runtime_create", "ktx_runtime_destroy", "ktx_runtime_error"]), range(10_000, 48_000))

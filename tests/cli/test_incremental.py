@@ -8,7 +8,7 @@ import signal
 import subprocess
 import time
 
-from support import BUILD, ProjectTest, encoded, picture
+from support import BUILD, ProjectTest, command_line, encoded, picture
 
 
 class Incremental(ProjectTest):
@@ -97,7 +97,7 @@ class Incremental(ProjectTest):
 
     def test_cooks_share_a_cache_at_once(self):
         self.write("noise.bin", random.Random(4).randbytes(3 << 20))
-        cooks = [subprocess.Popen([BUILD / "ktx-cook", "game", "-q", "-o", f"{i % 3}.pak"], cwd=self.folder) for i in range(6)]
+        cooks = [subprocess.Popen(command_line(BUILD / "ktx-cook", "game", "-q", "-o", f"{i % 3}.pak"), cwd=self.folder) for i in range(6)]
         self.assertEqual([cook.wait() for cook in cooks], [0] * 6)
         self.assertEqual(self.cook()["cooked"], 0)
         self.assertEqual({(self.folder / f"{i}.pak").read_bytes() for i in range(3)}, {self.pak.read_bytes()})
@@ -148,7 +148,7 @@ class Incremental(ProjectTest):
         shutil.rmtree(self.cache)
         before = self.snapshot()
         for number in (signal.SIGINT, signal.SIGKILL):
-            cook = subprocess.Popen([BUILD / "ktx-cook", "game", "--no-cache"], cwd=self.folder)
+            cook = subprocess.Popen(command_line(BUILD / "ktx-cook", "game", "--no-cache"), cwd=self.folder)
             time.sleep(0.5)
             cook.send_signal(number)
             self.assertEqual(cook.wait(60), -number)

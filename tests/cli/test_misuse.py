@@ -3,7 +3,7 @@
 import re
 import shutil
 
-from support import BUILD, CFLAGS, ROOT, ProjectTest
+from support import BUILD, ROOT, ProjectTest
 
 FOLDERS = [ROOT / "runtime/include", ROOT / "formats/base/include"]
 DESTROYERS = "runtime_destroy world_destroy saves_close values_destroy json_destroy stream_close pin_release".split()
@@ -79,7 +79,6 @@ def calls():
         options = [choices_for(function, kind, name, place) for place, (kind, name) in enumerate(parameters)]
         arguments = ", ".join(f"(({kind}[]){{ {', '.join(each)} }})[choices[{place}]]" for place, ((kind, _), each) in enumerate(zip(parameters, options)))
         kept = "f->new_values = " if function == "values_create" else ""
-        
         counts = ", ".join(str(len(each)) for each in options)
         needs_saves = "f->saves" in arguments or "f->values" in arguments
         yield (f"static void {function}(fixture *f, const size_t *choices) {{ {kept}ktx_{function}({arguments}); }}\n",
@@ -94,6 +93,5 @@ class Misuse(ProjectTest):
         (self.folder / "calls.c").write_text(
             f'#include <stdlib.h>\n#include "tests/misuse/driver.h"\nstatic bool go_on(void) {{ return true; }}\n{"".join(functions)}'
             f'const api_call api_calls[] = {{\n{"".join(rows)}}};\nconst size_t api_call_count = {len(rows)};\n')
-        self.execute("cc", *CFLAGS, "-O0", "-w", f"-I{ROOT}", *(f"-I{folder}" for folder in FOLDERS), "calls.c", ROOT / "tests/misuse/driver.c",
-                     BUILD / "obj/tests/support/fault.o", BUILD / "libktxrt.a", "-lcmocka", "-lzstd", "-lz", "-lm", "-pthread", "-o", "misuse")
-        self.execute("./misuse")
+        self.execute(self.compile("misuse", "-O0", "-w", *(f"-I{folder}" for folder in [ROOT, *FOLDERS]), "calls.c",
+                                  ROOT / "tests/misuse/driver.c", BUILD / "obj/tests/support/fault.o"))

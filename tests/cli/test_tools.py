@@ -7,7 +7,7 @@ import struct
 
 import jsonschema
 
-from support import BUILD, CFLAGS, DUNGEON, ROOT, ProjectTest, xxh3
+from support import BUILD, CFLAGS, DUNGEON, ROOT, ProjectTest, not_on_windows, xxh3
 
 
 class Pak(ProjectTest):
@@ -87,6 +87,7 @@ class Schemas(ProjectTest):
             self.assertFalse(self.validator(suffix).is_valid(document), suffix)
 
 
+@not_on_windows("`make install` is for Unix")
 class Installation(ProjectTest):
     def test_the_tarball_installs_and_works_outside_the_checkout(self):
         if any("sanitize" in flag for flag in CFLAGS):

@@ -11,12 +11,12 @@ import time
 
 from PIL import Image
 
-from support import BUILD, ROOT, ProjectTest, encoded, picture
+from support import BUILD, ROOT, ProjectTest, command_line, encoded, not_on_windows, picture
 
 
 class Watch(ProjectTest):
     def start(self, *command, **options):
-        process = subprocess.Popen([str(part) for part in command], cwd=self.folder, stdout=subprocess.PIPE, text=True, **options)
+        process = subprocess.Popen(command_line(*command), cwd=self.folder, stdout=subprocess.PIPE, text=True, **options)
         self.addCleanup(process.communicate)
         self.addCleanup(process.kill)
         return process
@@ -45,7 +45,7 @@ class Watch(ProjectTest):
                 return result
 
     def live(self):
-        done = subprocess.run([BUILD / "ktx-pak", "list", "data.pak.live", "--json"], cwd=self.folder, capture_output=True)
+        done = subprocess.run(command_line(BUILD / "ktx-pak", "list", "data.pak.live", "--json"), cwd=self.folder, capture_output=True)
         return [asset["path"] for asset in json.loads(done.stdout or "[]")]
 
     def until_live(self, path):
@@ -118,6 +118,7 @@ class Watch(ProjectTest):
         self.until_live("link.txt")
         self.stop()
 
+    @not_on_windows("SDL is not built for it")
     def test_the_sample_game_shows_a_saved_texture_and_scene(self):
         shutil.copytree(ROOT / "samples/game", self.folder / "game", dirs_exist_ok=True)
         self.watch()

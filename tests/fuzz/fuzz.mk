@@ -3,11 +3,11 @@
 FUZZ ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZ_SECONDS ?= 300
 FUZZ_MAIN ?= $(BUILD)/obj/tests/fuzz/replay.o
-FUZZ_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/fuzz_*.c))
+FUZZ_PROGRAMS := $(patsubst %.c,$(BUILD)/%$(EXE),$(wildcard tests/fuzz/fuzz_*.c))
 
 .PHONY: fuzz fuzz-all
 
-$(FUZZ_PROGRAMS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/obj/tests/fuzz/fuzz.o $(filter %.o,$(FUZZ_MAIN)) $(TEST_SUPPORT) $(ARCHIVES)
+$(FUZZ_PROGRAMS): $(BUILD)/%$(EXE): $(BUILD)/obj/%.o $(BUILD)/obj/tests/fuzz/fuzz.o $(filter %.o,$(FUZZ_MAIN)) $(TEST_SUPPORT) $(ARCHIVES)
 	@mkdir -p $(@D)
 	@$(LINK) $^ $(filter -%,$(FUZZ_MAIN)) $(call package_libs,cmocka) $(TOOL_LIBS) -o $@
 

@@ -6,8 +6,9 @@
 NOT_PORTABLE := %/test_mesa$(EXE) %/test_texture$(EXE) $(if $(WINDOWS),%/test_crashes$(EXE))
 PORTABLE_PROGRAMS := $(filter-out $(NOT_PORTABLE),$(TEST_PROGRAMS))
 
-run-portable-tests: $(TOOLS) $(PORTABLE_PROGRAMS) $(BUILD)/locales $(if $(WINDOWS),$(BUILD)/ktxrt.dll)
-	@KTX_BUILD="$(abspath $(BUILD))" KTX_RUN="$(RUN)" KTX_EXE="$(EXE)" $(PYTHON) -B tests/run.py --portable $(PORTABLE_PROGRAMS)
+# Windows has a back end of its own, so it runs every test of the commands that can be put to it.
+run-portable-tests: products $(PORTABLE_PROGRAMS) $(HELPER_PROGRAMS) $(FUZZ_PROGRAMS) $(BUILD)/locales
+	@$(TEST_ENVIRONMENT) $(AROUND) $(PYTHON) -B tests/run.py $(if $(WINDOWS),,--portable) $(PORTABLE_PROGRAMS)
 
 LIBRARIES := $(abspath $(BUILD))/libraries
 
@@ -19,15 +20,15 @@ $(LIBRARIES)/%.done:
 	@sh tests/platforms/linux_libraries.sh $* $(LIBRARIES)/$* && touch $@
 
 test-windows:
-	@sh .ci/packages install build cross windows
+	@sh .ci/packages install build test windows
 	@+$(SUBMAKE) $(LIBRARIES)/windows.done
 	@+PKG_CONFIG_LIBDIR="$(LIBRARIES)/windows/lib/pkgconfig" $(SUBMAKE) run-portable-tests BUILD=$(BUILD)/windows ASTC=no \
 		CC=x86_64-w64-mingw32-gcc AR=x86_64-w64-mingw32-ar LDFLAGS=-static \
-		RUN="env WINEDEBUG=-all LC_ALL=C.UTF-8 WINEPREFIX=$(abspath $(BUILD))/wine wine"
+		RUN="env LC_ALL=C.UTF-8 wine" AROUND="sh tests/platforms/with_wine.sh $(abspath $(BUILD))/wine"
 
 # $(call under_qemu,QEMU'S NAME,DEBIAN'S,GCC'S)
 define under_qemu
-	@sh .ci/packages install build cross $(1)
+	@sh .ci/packages install build test $(1)
 	@+$(SUBMAKE) $(LIBRARIES)/$(2).done
 	@+root=$(LIBRARIES)/$(2); PKG_CONFIG_SYSROOT_DIR=$$root PKG_CONFIG_LIBDIR=$$root/usr/lib/$(1)-linux-gnu/pkgconfig \
 		$(SUBMAKE) run-portable-tests BUILD=$(BUILD)/$(1) ASTC=no CC=$(3)-linux-gnu-gcc AR=$(3)-linux-gnu-ar \

@@ -23,10 +23,10 @@ library() {
 }
 
 private_apt "$prefix" deb-src update
-(cd "$sources" && private_apt "$prefix" deb-src source zlib libzstd cjson utf8proc expat cmocka libarchive >fetch.log 2>&1)
+(cd "$sources" && private_apt "$prefix" deb-src source zlib libzstd cjson utf8proc expat cmocka xz-utils libarchive >fetch.log 2>&1)
 folder() { echo "$sources/$1"-*/; }
 zlib=$(folder zlib) zstd=$(folder libzstd)lib cjson=$(folder cjson) utf8proc=$(folder utf8proc)
-expat=$(folder expat)expat/lib cmocka=$(folder cmocka) archive=$(folder libarchive)
+expat=$(folder expat)expat/lib cmocka=$(folder cmocka) xz=$(folder xz-utils) archive=$(folder libarchive)
 
 cp /usr/include/xxhash.h /usr/include/stb/*.h "$zlib"z*.h "$zstd"/z*.h "$cjson"cJSON.h "$utf8proc"utf8proc.h \
     "$expat"/expat*.h "$cmocka"include/cmocka.h "$archive"libarchive/archive.h "$archive"libarchive/archive_entry.h "$prefix/include"
@@ -46,10 +46,23 @@ library expat -DXML_STATIC -I"$prefix/work" "$expat"/xmlparse.c "$expat"/xmlrole
 library cmocka "" -I"$cmocka"include -DHAVE_SIGNAL_H -DHAVE_INTTYPES_H -DHAVE_STRINGS_H -DHAVE_MALLOC_H "$cmocka"src/cmocka.c
 wait $!
 
+# with_cmake NAME SOURCES TARGET OPTIONS...
+with_cmake() {
+    name=$1 from=$2 goal=$3
+    shift 3
+    {
+        cmake -S "$from" -B "$prefix/work/$name" -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER="$target-gcc" \
+            -DCMAKE_C_FLAGS="-w -DLZMA_API_STATIC" -DCMAKE_BUILD_TYPE=Debug "$@"
+        cmake --build "$prefix/work/$name" --target "$goal" --parallel "$(nproc)"
+    } >"$prefix/work/$name.log" 2>&1
+    cp "$(find "$prefix/work/$name" -name "*lib$name*.a")" "$prefix/lib/lib$name.a"
+}
 
-without=$(printf -- '-DENABLE_%s=OFF ' OPENSSL LIBB2 LZ4 LZMA ZSTD BZip2 LIBXML2 EXPAT PCREPOSIX TAR CPIO CAT XATTR ACL ICONV TEST WERROR)
-cmake -S "$archive" -B "$prefix/work/archive" -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER="$target-gcc" -DCMAKE_C_FLAGS=-w \
-    -DCMAKE_BUILD_TYPE=Debug -DZLIB_WINAPI_EXITCODE=1 -DZLIB_WINAPI_EXITCODE__TRYRUN_OUTPUT= -DZLIB_INCLUDE_DIR="$prefix/include" -DZLIB_LIBRARY="$prefix/lib/libzlib.a" $without >"$prefix/work/archive.log" 2>&1
-cmake --build "$prefix/work/archive" --target archive_static --parallel "$(nproc)" >>"$prefix/work/archive.log"
-cp "$prefix"/work/archive/libarchive/libarchive*.a "$prefix/lib/libarchive.a"
-describe libarchive -DLIBARCHIVE_STATIC "-larchive -lbcrypt"
+with_cmake lzma "$xz" liblzma -DBUILD_SHARED_LIBS=OFF
+with_cmake archive "$archive" archive_static \
+    $(printf -- '-DENABLE_%s=OFF ' OPENSSL LIBB2 LZ4 BZip2 LIBXML2 EXPAT PCREPOSIX TAR CPIO CAT XATTR ACL ICONV TEST WERROR) \
+    -DZLIB_WINAPI_EXITCODE=1 -DZLIB_WINAPI_EXITCODE__TRYRUN_OUTPUT= \
+    -DZLIB_INCLUDE_DIR="$prefix/include" -DZLIB_LIBRARY="$prefix/lib/libzlib.a" \
+    -DZSTD_INCLUDE_DIR="$prefix/include" -DZSTD_LIBRARY="$prefix/lib/liblibzstd.a" \
+    -DLIBLZMA_INCLUDE_DIR="${xz}src/liblzma/api" -DLIBLZMA_LIBRARY="$prefix/lib/liblzma.a"
+describe libarchive -DLIBARCHIVE_STATIC "-larchive -llzma -lbcrypt"

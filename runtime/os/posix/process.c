@@ -1,6 +1,7 @@
 #include "runtime/os/posix/posix.h"
 
 #include <locale.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -56,6 +57,11 @@ bool ktxi_process_is_interrupted(void)
 void ktxi_process_pass_on_interrupt(void)
 {
     (void)raise(caught_signal);
+}
+
+void ktxi_process_sleep(uint32_t milliseconds)
+{
+    (void)poll(NULL, 0, (int)milliseconds);
 }
 
 bool ktxi_is_terminal(FILE *stream)

@@ -54,6 +54,11 @@ void ktxi_process_pass_on_interrupt(void)
     ExitProcess(CONTROL_C_EXIT);
 }
 
+void ktxi_process_sleep(uint32_t milliseconds)
+{
+    Sleep(milliseconds);
+}
+
 bool ktxi_is_terminal(FILE *stream)
 {
     HANDLE console = (HANDLE)_get_osfhandle(_fileno(stream));

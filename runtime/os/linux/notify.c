@@ -1,9 +1,7 @@
 #include "runtime/os/posix/posix.h"
 
 #include <poll.h>
-#ifdef __linux__
 #include <sys/inotify.h>
-#endif
 
 #include "runtime/os/notify.h"
 
@@ -12,8 +10,6 @@ void ktxi_notifier_close(ktxi_notifier *notifier)
     ktxi_file_close(&(ktxi_file){ notifier->handle });
     notifier->handle = 0;
 }
-
-#ifdef __linux__
 
 ktxi_notifier ktxi_notifier_open(void)
 {
@@ -43,26 +39,3 @@ bool ktxi_notifier_wait(ktxi_notifier notifier, uint32_t milliseconds,
     }
     return size > 0;
 }
-
-#else
-
-ktxi_notifier ktxi_notifier_open(void)
-{
-    return (ktxi_notifier){ 0 };
-}
-
-int32_t ktxi_notifier_add(ktxi_notifier notifier, const char *folder)
-{
-    (void)notifier, (void)folder;
-    return -1;
-}
-
-bool ktxi_notifier_wait(ktxi_notifier notifier, uint32_t milliseconds,
-                        void (*visit)(void *context, const ktxi_notice *notice), void *context)
-{
-    (void)notifier, (void)visit, (void)context;
-    (void)poll(NULL, 0, (int)milliseconds);
-    return false;
-}
-
-#endif

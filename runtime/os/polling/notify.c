@@ -1,7 +1,7 @@
-/* There are no notices here, so a watching cook looks at the folder from time to time. */
-#include "runtime/os/windows/native.h"
-
+/* For the systems whose notices we do not take: a watching cook looks at the folder from time to time. */
 #include "runtime/os/notify.h"
+
+#include "runtime/os/process.h"
 
 ktxi_notifier ktxi_notifier_open(void)
 {
@@ -23,6 +23,6 @@ bool ktxi_notifier_wait(ktxi_notifier notifier, uint32_t milliseconds,
                         void (*visit)(void *context, const ktxi_notice *notice), void *context)
 {
     (void)notifier, (void)visit, (void)context;
-    Sleep(milliseconds);
+    ktxi_process_sleep(milliseconds);
     return false;
 }
