@@ -18,6 +18,11 @@ void ktxi_save_write(const ktxi_save *save, ktxi_buffer *out)
     ktxi_write_u64(out, ktxi_hash(out->data, out->size));
 }
 
+ktxi_save_kind ktxi_save_kind_of(ktxi_bytes file)
+{
+    return (ktxi_save_kind)ktxi_load_u32(file.data + MAGIC_SIZE + sizeof(uint32_t));
+}
+
 static bool values_are_sound(ktxi_bytes payload)
 {
     ktxi_reader reader = { .bytes = payload };

@@ -27,6 +27,9 @@ typedef struct ktxi_save {
 /* Appends the file to an empty buffer. */
 void ktxi_save_write(const ktxi_save *save, ktxi_buffer *out);
 
+/* Of a file that ktxi_save_write made. */
+ktxi_save_kind ktxi_save_kind_of(ktxi_bytes file);
+
 /* Fails with KTX_ERR_CORRUPT or KTX_ERR_VERSION. The payload points into `file`. */
 ktx_status ktxi_save_read(ktxi_bytes file, ktxi_save *save);
 

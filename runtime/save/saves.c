@@ -21,16 +21,23 @@ static void log_error(const ktx_saves *saves, ktx_log_level level)
         saves->log.write(saves->log.user, level, saves->error.text);
 }
 
+static const char *cause_of(const ktx_saves *saves, ktx_status status)
+{
+    if (status == KTX_ERR_ARGUMENT)
+        return "a slot's name is 1 to 64 bytes of UTF-8, and its data is not NULL";
+    if (status == KTX_ERR_TYPE)
+        return "a slot holds either bytes or values (as checkpoints are) until it is deleted, and this one holds the "
+               "other";
+    return ktxi_save_writer_cause(&saves->writer, status);
+}
+
 /* A slot that is not there is an answer, and not worth a line in the log. */
 static ktx_status conclude(ktx_saves *saves, ktx_status status, const char *verb, const char *slot)
 {
     if (status >= KTX_OK)
         return status;
 
-    const char *cause = status == KTX_ERR_ARGUMENT ? "a slot's name is 1 to 64 bytes of UTF-8, and its data is not NULL"
-                        : status == KTX_ERR_TYPE   ? "one of bytes was read as values, or the reverse"
-                                                   : ktxi_save_writer_cause(&saves->writer, status);
-    ktxi_error_set(&saves->error, "cannot %s \"%.200s\": %s", verb, slot ? slot : "", cause);
+    ktxi_error_set(&saves->error, "cannot %s \"%.200s\": %s", verb, slot ? slot : "", cause_of(saves, status));
     if (status != KTX_ERR_NOT_FOUND)
         log_error(saves, KTX_LOG_ERROR);
     return status;
@@ -295,8 +302,7 @@ ktx_status ktx_saves_status(ktx_saves *saves)
 {
     const ktx_status status = ktxi_save_writer_status(&saves->writer);
     if (status < KTX_OK)
-        ktxi_error_set(&saves->error, "cannot write a slot in the background: %s",
-                       ktxi_save_writer_cause(&saves->writer, status));
+        ktxi_error_set(&saves->error, "cannot write a slot in the background: %s", cause_of(saves, status));
     return status;
 }
 

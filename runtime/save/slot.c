@@ -80,13 +80,15 @@ ktx_status ktxi_slot_read(const ktx_storage *storage, const ktxi_stem *stem, ktx
     return before == KTX_ERR_NOT_FOUND ? current : before;
 }
 
-static ktx_status check_copy(const ktx_storage *storage, const ktx_allocator *allocator, const char *name)
+/* Bytes written over values would silently end the checkpoints that lie among them. */
+static ktx_status check_copy(const ktx_storage *storage, const ktx_allocator *allocator, const char *name,
+                             ktxi_save_kind kind)
 {
     ktxi_buffer file = { .allocator = allocator };
-    ktxi_save save;
+    ktxi_save save = { 0 };
     const ktx_status status = read_copy(storage, name, &file, &save);
     ktxi_buffer_free(&file);
-    return status;
+    return status == KTX_OK && save.kind != kind ? KTX_ERR_TYPE : status;
 }
 
 static ktx_status set_aside(const ktx_storage *storage, const ktxi_stem *stem, const char *name)
@@ -102,14 +104,15 @@ static ktx_status set_aside(const ktx_storage *storage, const ktxi_stem *stem, c
     }
 }
 
-static ktx_status make_way(const ktx_storage *storage, const ktx_allocator *allocator, const ktxi_stem *stem)
+static ktx_status make_way(const ktx_storage *storage, const ktx_allocator *allocator, const ktxi_stem *stem,
+                           ktxi_save_kind kind)
 {
     const file_name current = name_of(stem, "sav");
     const file_name before = name_of(stem, "bak");
-    const ktx_status current_status = check_copy(storage, allocator, current.text);
+    const ktx_status current_status = check_copy(storage, allocator, current.text, kind);
     if (current_status != KTX_OK && !is_lost(current_status))
         return current_status;
-    const ktx_status before_status = check_copy(storage, allocator, before.text);
+    const ktx_status before_status = check_copy(storage, allocator, before.text, kind);
     if (before_status != KTX_OK && !is_lost(before_status))
         return before_status;
 
@@ -126,7 +129,7 @@ ktx_status ktxi_slot_write(const ktx_storage *storage, const ktx_allocator *allo
     const file_name temporary = name_of(stem, "tmp");
     ktx_status status = storage->write(storage->user, temporary.text, file.data, file.size);
     if (status == KTX_OK)
-        status = make_way(storage, allocator, stem);
+        status = make_way(storage, allocator, stem, ktxi_save_kind_of(file));
     if (status == KTX_OK)
         status = storage->rename(storage->user, temporary.text, name_of(stem, "sav").text);
     if (status == KTX_OK)

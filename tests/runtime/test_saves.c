@@ -81,6 +81,24 @@ TEST(any_name_is_a_slot_of_its_own)
     ktx_saves_close(saves);
 }
 
+TEST(a_slot_keeps_its_kind_until_it_is_deleted)
+{
+    ktx_saves *saves = open_saves(test_folder());
+    ktx_values *values = ktx_values_create(saves);
+    assert_ok(ktx_values_set_int(values, "level", 3));
+    assert_ok(ktx_save_write_values(saves, "s", values));
+    assert_int_equal(ktx_save_write(saves, "s", "bytes", 5), KTX_ERR_TYPE);
+    assert_ok(ktx_save_read_values(saves, "s", values));
+    assert_false(ktx_saves_was_recovered(saves));
+
+    assert_ok(ktx_save_delete(saves, "s"));
+    assert_ok(ktx_save_write(saves, "s", "bytes", 5));
+    assert_int_equal(ktx_save_write_values(saves, "s", values), KTX_ERR_TYPE);
+    assert_string_equal(text_of(saves, "s"), "bytes");
+    ktx_values_destroy(values);
+    ktx_saves_close(saves);
+}
+
 TEST(every_changed_byte_and_truncation_falls_back_and_is_never_overwritten)
 {
     const char *folder = test_folder();
@@ -273,6 +291,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(prefs_keep_their_kinds_and_are_saved_on_close_under_any_locale),
         cmocka_unit_test(any_name_is_a_slot_of_its_own),
+        cmocka_unit_test(a_slot_keeps_its_kind_until_it_is_deleted),
         cmocka_unit_test(every_changed_byte_and_truncation_falls_back_and_is_never_overwritten),
         cmocka_unit_test(a_background_write_that_fails_is_made_good_by_a_flush),
         cmocka_unit_test(the_folder_follows_the_platform_or_the_executable),
