@@ -87,9 +87,12 @@ static ktx_status define(ktxi_types *registry, ktxi_type *type, const ktx_type_d
         return ktxi_fail(error, KTX_ERR_TYPE, "%s cannot extend \"%s\"", type->name, desc->base);
 
     bool is_plain = true;
-    for (; type->field_count < desc->field_count; type->field_count++) {
-        const ktx_field_desc *given = &desc->fields[type->field_count];
-        ktxi_field *field = &type->fields[type->field_count];
+    for (uint32_t i = 0; i < desc->field_count; i++) {
+        const ktx_field_desc *given = &desc->fields[i];
+        if (given->flags & KTX_FIELD_FORMER)
+            continue;
+
+        ktxi_field *field = &type->fields[type->field_count++];
         const ktx_status status =
             given->name && given->type ? make_field(registry, given->name, given->type, field) : KTX_ERR_TYPE;
         if (status == KTX_ERR_MEMORY)
@@ -97,7 +100,7 @@ static ktx_status define(ktxi_types *registry, ktxi_type *type, const ktx_type_d
         if (status != KTX_OK || field->type == type ||
             !ktxi_range_fits(given->offset, ktxi_native_size(field->type), type->size))
             return ktxi_fail(error, KTX_ERR_TYPE, "field %u of %s has an unknown type, or lies outside its struct",
-                             (unsigned)type->field_count, type->name);
+                             (unsigned)i, type->name);
         field->offset = given->offset;
         is_plain &= field->type->is_plain;
     }

@@ -98,11 +98,26 @@ static ktx_status read_integer(reader *in, uint32_t span, const ktxi_shape *shap
     int64_t whole = 0;
     uint64_t natural = 0;
     const bool is_signed = shape->form == KTXI_FORM_SIGNED;
-    if (!is_number(text) || !(is_signed ? ktxi_number_to_i64(text, -(int64_t)(most / 2) - 1, (int64_t)(most / 2), &whole)
-                                  : ktxi_number_to_u64(text, most, &natural)))
+    if (!is_number(text) ||
+        !(is_signed ? ktxi_number_to_i64(text, -(int64_t)(most / 2) - 1, (int64_t)(most / 2), &whole)
+                    : ktxi_number_to_u64(text, most, &natural)))
         return mismatch(in, span, "must be a whole number that fits its type");
     memcpy(value, is_signed ? (const void *)&whole : &natural, shape->size);
     return KTX_OK;
+}
+
+static ktx_status read_member(reader *in, uint32_t span, const ktxi_shape *shape, uint8_t *value)
+{
+    const char *name = NULL;
+    KTXI_TRY(decode(in, in->text.spans.items[span].begin, &name));
+    for (uint32_t i = 0; i < ktxi_member_count(shape); i++) {
+        const ktx_member_desc *member = &shape->desc.members[i];
+        if (member->name && strcmp(member->name, name) == 0) {
+            ktxi_store_i32(value, (int32_t)member->value);
+            return KTX_OK;
+        }
+    }
+    return mismatch(in, span, "names no member of its enum");
 }
 
 static ktx_status read_string(reader *in, uint32_t span, const ktxi_shape *shape, uint8_t *value)
@@ -201,7 +216,8 @@ static ktx_status read_value(reader *in, uint32_t span, const ktxi_shape *shape,
     case KTXI_FORM_REAL:
         return read_real(in, span, shape, value);
     default:
-        return read_integer(in, span, shape, value);
+        return opener == '"' && ktxi_member_count(shape) > 0 ? read_member(in, span, shape, value)
+                                                             : read_integer(in, span, shape, value);
     }
 }
 

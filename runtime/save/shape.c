@@ -64,7 +64,7 @@ static ktx_status find_named(ktx_json *json, ktxi_spelling spelling, ktxi_shape 
 
         shape->form = is_enum ? KTXI_FORM_SIGNED : KTXI_FORM_STRUCT;
         shape->size = is_enum ? sizeof(int32_t) : shape->desc.size;
-        shape->start = is_enum && shape->desc.member_count > 0 ? &shape->desc.members[0].value : shape->desc.defaults;
+        shape->start = ktxi_member_count(shape) > 0 ? &shape->desc.members[0].value : shape->desc.defaults;
         return KTX_OK;
     }
     return fail_unknown(json, spelling);

@@ -12,6 +12,7 @@ struct ktx_json {
     ktx_json_desc desc;
     ktxi_error error;
     ktxi_buffer text;
+    uint32_t flags;    /* Of the write that is under way. */
     ktxi_arena values; /* The strings and lists that were read. */
 };
 
@@ -41,13 +42,18 @@ typedef struct ktxi_shape {
     size_t count;          /* Of a fixed array. */
     ktxi_spelling element; /* Of an array or a list. */
     const void *start;     /* Its default, where that is not zero. */
-    ktx_type_desc desc;    /* Of a struct. */
+    ktx_type_desc desc;    /* Of a struct or an enum. */
 } ktxi_shape;
 
 /* As a field, a data type is a handle; at the top it is its struct. Each fails with KTX_ERR_TYPE. */
 ktx_status ktxi_shape_of_root(ktx_json *json, const char *type, ktxi_shape *shape);
 ktx_status ktxi_shape_of(ktx_json *json, ktxi_spelling spelling, ktxi_shape *shape);
 ktx_status ktxi_shape_of_field(ktx_json *json, const ktxi_shape *owner, uint32_t index, ktxi_shape *shape);
+
+static inline uint32_t ktxi_member_count(const ktxi_shape *shape)
+{
+    return shape->desc.role == KTX_ROLE_ENUM && shape->desc.members ? shape->desc.member_count : 0;
+}
 
 static inline bool ktxi_field_is_saved(const ktx_field_desc *field, const ktxi_shape *shape)
 {

@@ -17,6 +17,16 @@ static void write_integer(ktxi_json_writer *out, const ktxi_shape *shape, const 
         ktxi_json_put_u64(out, ktxi_load_u64(wide));
 }
 
+/* NULL unless the value is an enum's, and is to be written by name. */
+static const char *member_name(const ktx_json *json, const ktxi_shape *shape, const uint8_t *value)
+{
+    for (uint32_t i = 0; (json->flags & KTX_JSON_ENUM_NAMES) && i < ktxi_member_count(shape); i++) {
+        if (shape->desc.members[i].value == ktxi_load_i32(value))
+            return shape->desc.members[i].name;
+    }
+    return NULL;
+}
+
 static ktx_status write_items(ktx_json *json, ktxi_json_writer *out, ktxi_spelling spelling, const uint8_t *items,
                               size_t count)
 {
@@ -36,7 +46,7 @@ static ktx_status write_struct(ktx_json *json, ktxi_json_writer *out, const ktxi
         const ktx_field_desc *field = &shape->desc.fields[i];
         ktxi_shape inner;
         KTXI_TRY(ktxi_shape_of_field(json, shape, i, &inner));
-        if (ktxi_field_is_saved(field, &inner))
+        if (ktxi_field_is_saved(field, &inner) && !(field->flags & KTX_FIELD_FORMER))
             KTXI_TRY(write_value(json, ktxi_json_put_key(out, field->name), &inner, value + field->offset));
     }
     ktxi_json_close(out, '}');
@@ -55,7 +65,10 @@ static ktx_status write_value(ktx_json *json, ktxi_json_writer *out, const ktxi_
         return KTX_OK;
     case KTXI_FORM_SIGNED:
     case KTXI_FORM_UNSIGNED:
-        write_integer(out, shape, value);
+        if (member_name(json, shape, value))
+            ktxi_json_put_string(out, member_name(json, shape, value));
+        else
+            write_integer(out, shape, value);
         return KTX_OK;
     case KTXI_FORM_REAL:
         if (shape->size == sizeof(float))
@@ -88,6 +101,7 @@ const char *ktx_json_write(ktx_json *json, const char *type, const void *value, 
 {
     ktxi_shape shape;
     ktxi_json_writer out = { .out = &json->text, .pretty = flags & KTX_JSON_PRETTY };
+    json->flags = flags;
     json->text.size = 0;
     json->text.failed = false;
     if (!value)

@@ -130,6 +130,38 @@ TEST(missing_and_unknown_keys_are_tolerated_and_a_fault_changes_nothing)
     ktx_json_destroy(json);
 }
 
+TEST(a_save_outlasts_a_reordered_enum_and_a_renamed_field)
+{
+    static const ktx_member_desc members[] = {
+        { "Fire", 0 }, { "Ice", 1 }, { "Earth", 0 }, { "Fire", 1 }, { "Ice", 2 }
+    };
+    static const ktx_field_desc fields[] = { { "Element", "Element", 0, 0 },
+                                             { "Kind", "Element", 0, 0 },
+                                             { "Element", "Element", 0, KTX_FIELD_FORMER } };
+    static const ktx_type_desc versions[2][2] = {
+        { { .name = "Element", .role = KTX_ROLE_ENUM, .members = members, .member_count = 2 },
+          { .name = "Spell", .size = sizeof(int32_t), .fields = fields, .field_count = 1 } },
+        { { .name = "Element", .role = KTX_ROLE_ENUM, .members = members + 2, .member_count = 3 },
+          { .name = "Spell", .size = sizeof(int32_t), .fields = fields + 1, .field_count = 2 } },
+    };
+
+    ktx_json *older;
+    ktx_json *newer;
+    assert_ok(ktx_json_create(&(ktx_json_desc){ .types = versions[0], .type_count = 2 }, &older));
+    assert_ok(ktx_json_create(&(ktx_json_desc){ .types = versions[1], .type_count = 2 }, &newer));
+    int32_t spell = 1;
+    const char *text = ktx_json_write(older, "Spell", &spell, KTX_JSON_ENUM_NAMES);
+    assert_ok(ktx_json_read(newer, "Spell", text, strlen(text), &spell));
+    assert_string_equal(ktx_json_write(newer, "Spell", &spell, KTX_JSON_ENUM_NAMES), "{\"Kind\":\"Ice\"}");
+    assert_string_equal(ktx_json_write(newer, "Spell", &spell, 0), "{\"Kind\":2}");
+    assert_string_equal(ktx_json_write(older, "Spell", &spell, KTX_JSON_ENUM_NAMES), "{\"Element\":2}");
+
+    text = "{\"Element\": \"Earth\"}";
+    assert_int_equal(ktx_json_read(older, "Spell", text, strlen(text), &spell), KTX_ERR_TYPE);
+    ktx_json_destroy(older);
+    ktx_json_destroy(newer);
+}
+
 static int print_sample(void)
 {
     ktx_json *json = make_json();
@@ -145,6 +177,7 @@ int main(int argc, char **argv)
 {
     (void)argv;
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_save_outlasts_a_reordered_enum_and_a_renamed_field),
         cmocka_unit_test(random_structs_round_trip_exactly_under_a_decimal_comma),
         cmocka_unit_test(missing_and_unknown_keys_are_tolerated_and_a_fault_changes_nothing),
     };
