@@ -50,6 +50,7 @@ ktx_status ktxi_build_open(ktxi_build *build, const ktxi_cook_options *options, 
                                options->shard || options->bundles.count > 0, build->diagnostics));
     result->root = ktxi_arena_string(&result->arena, build->project.root);
     ktxi_catalog_init(&build->catalog, build->project.root);
+    ktxi_check_project_place(build);
     KTXI_TRY(ktxi_open_bases(build));
     ktxi_find_sources(build);
     KTXI_TRY(ktxi_open_bundles(build));

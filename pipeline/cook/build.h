@@ -89,6 +89,10 @@ void ktxi_build_close(ktxi_build *build);
 ktx_status ktxi_build_verdict(const ktxi_build *build);
 const char *ktxi_live_path(ktxi_build *build);
 
+/* mistakes.c */
+ktx_status ktxi_check_outputs(ktxi_build *build);
+void ktxi_check_project_place(ktxi_build *build);
+
 /* remember.c. A cook that `wrote_output` can be found up to date, with its diagnostics from that offset on. */
 void ktxi_load_state(ktxi_build *build);
 bool ktxi_is_up_to_date(const ktxi_build *build);

@@ -84,6 +84,7 @@ static ktx_status write_from_pak(const ktxi_build *build, const char *path,
 static ktx_status run(ktxi_build *build)
 {
     const ktxi_cook_options *options = build->options;
+    KTXI_TRY(ktxi_check_outputs(build));
 
     ktxi_load_state(build);
     const bool stamps_have_changed = lacks_a_digest(&build->sources);

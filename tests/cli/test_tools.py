@@ -61,6 +61,33 @@ class Pak(ProjectTest):
         self.execute(BUILD / "ktx-cook", "--init", "new", status=1)
 
 
+class Calls(ProjectTest):
+    def test_no_output_overwrites_an_input_or_a_file_of_the_users(self):
+        self.use_dungeon()
+        self.cook()
+        (self.folder / "main.c").write_text("int main(void) {}")
+        files = [self.pak, self.folder / "main.c", self.folder / "game/ktx.json", self.assets / "Scenes/Level2.ktx"]
+        before = [file.read_bytes() for file in files]
+        self.assertIn("data.pak: error: the pak would overwrite an input", self.errors("--base", "./data.pak"))
+        for option in (["-o"], ["--header"], ["--depfile"], ["--tiled-types"], ["--shard", "1/2", "-o"]):
+            for file in files[1:]:
+                self.assertIn("would overwrite", self.errors(*option, file))
+        self.assertEqual([file.read_bytes() for file in files], before)
+
+    def test_each_output_overwrites_its_own_under_any_name(self):
+        for content in ("a", "b"):
+            self.write(f"{content}.txt", content)
+            self.cook("-o", "1", "--header", "2", "--depfile", "3", "--tiled-types", "4")
+            self.cook("--shard", "1/1", "-o", "5")
+
+    def test_a_project_file_that_is_passed_over_is_a_warning(self):
+        self.write("ktx.json", {})
+        self.assertIn("move it up", self.cook()["text"])
+        (self.assets / "ktx.json").rename(self.folder / "game/ktx.json")
+        self.assertEqual(self.cook()["text"], "")
+        self.assertIn("cook the folder that holds it", self.cook(source="game/Assets/")["text"])
+
+
 class Schemas(ProjectTest):
     NAMES = {".json": "project", ".ktxtypes": "types", ".ktx": "scene", ".prefab": "prefab", ".ktxasset": "data"}
 
