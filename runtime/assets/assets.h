@@ -222,6 +222,9 @@ ktx_status ktxi_type_named(ktxi_assets *assets, const char *name, ktx_type_role 
  * strings still point into that pak's schema. */
 ktx_status ktxi_store_defaults(ktxi_assets *assets, ktxi_converter *converter, const ktxi_type *type, uint8_t *out);
 
+/* Leaves a reason, but does not log it. */
+ktx_status ktxi_field_named(ktxi_assets *assets, const ktxi_type *type, const char *name, const ktxi_field **field);
+
 /* Finds a field that is to be set from `value`, and checks the value's size. */
 ktx_status ktxi_find_assigned_field(ktxi_assets *assets, const ktxi_type *type, const char *name, const void *value,
                                     size_t size, const ktxi_field **field);

@@ -58,17 +58,23 @@ ktx_status ktxi_store_defaults(ktxi_assets *assets, ktxi_converter *converter, c
     return KTX_OK;
 }
 
+ktx_status ktxi_field_named(ktxi_assets *assets, const ktxi_type *type, const char *name, const ktxi_field **field)
+{
+    *field = name ? ktxi_type_field(type, name) : NULL;
+    return *field ? KTX_OK
+                  : ktxi_fail(&assets->rt->error, KTX_ERR_NOT_FOUND, "%s has no field \"%s\"", type->name,
+                              name ? name : "");
+}
+
 ktx_status ktxi_find_assigned_field(ktxi_assets *assets, const ktxi_type *type, const char *name, const void *value,
                                     size_t size, const ktxi_field **field)
 {
-    ktxi_error *error = &assets->rt->error;
-    *field = name ? ktxi_type_field(type, name) : NULL;
-    if (!*field)
-        return ktxi_fail(error, KTX_ERR_NOT_FOUND, "%s has no field \"%s\"", type->name, name ? name : "");
-    if (!value || size != ktxi_native_size((*field)->type))
-        return ktxi_fail(error, KTX_ERR_TYPE, "%s.%s is a %s of %u bytes", type->name, name, (*field)->type->name,
-                         (unsigned)ktxi_native_size((*field)->type));
-    return KTX_OK;
+    KTXI_TRY(ktxi_field_named(assets, type, name, field));
+    const ktxi_type *wanted = (*field)->type;
+    if (value && size == ktxi_native_size(wanted))
+        return KTX_OK;
+    return ktxi_fail(&assets->rt->error, KTX_ERR_TYPE, "%s.%s is a %s: pass the address and size of %s", type->name,
+                     name, wanted->name, wanted->kind == KTX_VALUE_STRING ? "a const char *" : "its C type");
 }
 
 typedef struct reference_check {

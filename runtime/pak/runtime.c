@@ -2,6 +2,11 @@
 
 #include <stdio.h>
 
+const char *ktx_version(void)
+{
+    return KTXRT_VERSION;
+}
+
 ktx_status ktx_runtime_create(const ktx_runtime_desc *desc, ktx_runtime **out)
 {
     if (!out)

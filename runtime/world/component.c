@@ -35,9 +35,19 @@ ktx_status ktxi_find_component(ktx_world *world, ktx_entity entity, const char *
     return KTX_OK;
 }
 
+/* Having no component of a type is an answer, but a name that no type has is a mistake. */
+static const ktxi_type *known_type(ktx_world *world, const char *name)
+{
+    const ktxi_type *type = NULL;
+    (void)ktxi_runtime_report(world->rt, ktxi_type_named(world->assets, name, KTX_ROLE_COMPONENT, &type));
+    return type;
+}
+
 void *ktx_component_get(ktx_world *world, ktx_entity entity, const char *type)
 {
-    const ktxi_chain row = ktxi_row_named(world, ktxi_index_of(&world->store, entity), type);
+    const ktxi_type *found = known_type(world, type);
+    const ktxi_chain row =
+        ktxi_find_row(&world->store, ktxi_index_of(&world->store, entity), found ? found->number : KTXI_NO_POOL);
     return row.pool == KTXI_NO_POOL ? NULL : ktxi_row_at(&world->store.pools.items[row.pool], row.row);
 }
 
@@ -113,7 +123,7 @@ const ktx_type *ktx_component_type_at(const ktx_world *world, ktx_entity entity,
 
 size_t ktx_component_all(ktx_world *world, const char *type, void **components, const ktx_entity **entities)
 {
-    const ktxi_type *found = type ? ktxi_types_find(&world->assets->registry, type) : NULL;
+    const ktxi_type *found = known_type(world, type);
     const ktxi_pool pool =
         found && found->number < world->store.pools.count ? world->store.pools.items[found->number] : (ktxi_pool){ 0 };
     if (components)
@@ -178,14 +188,31 @@ ktx_status ktx_field_set(ktx_world *world, ktx_entity entity, const char *type, 
     return ktxi_runtime_report(world->rt, status == KTX_OK ? set_field(world, &place, value) : status);
 }
 
+/* `kind` is that of a string or a reference. */
+static ktx_status find_field_of_kind(ktx_world *world, ktx_entity entity, const char *type, const char *name,
+                                     ktx_value_kind kind, field_place *place)
+{
+    KTXI_TRY(ktxi_find_component(world, entity, type, &place->index, &place->row));
+    KTXI_TRY(ktxi_field_named(world->assets, world->store.pools.items[place->row.pool].type, name, &place->field));
+    if (place->field->type->kind == kind)
+        return KTX_OK;
+    return ktxi_fail(&world->rt->error, KTX_ERR_TYPE, "%s.%s is a %s, not a %s", type, name, place->field->type->name,
+                     kind == KTX_VALUE_STRING ? "string" : "reference");
+}
+
+ktx_status ktx_field_set_string(ktx_world *world, ktx_entity entity, const char *type, const char *field,
+                                const char *text)
+{
+    field_place place;
+    const ktx_status status = find_field_of_kind(world, entity, type, field, KTX_VALUE_STRING, &place);
+    return ktxi_runtime_report(world->rt, status == KTX_OK ? set_field(world, &place, (const void *)&text) : status);
+}
+
 static ktx_status set_asset(ktx_world *world, ktx_entity entity, const char *type, const char *field, const char *path)
 {
     field_place place;
     ktx_handle asset = 0;
-    KTXI_TRY(find_field(world, entity, type, field, &asset, sizeof asset, &place));
-    if (place.field->type->kind != KTX_VALUE_ASSET)
-        return ktxi_fail(&world->rt->error, KTX_ERR_TYPE, "%s.%s is a %s, not a reference", type, field,
-                         place.field->type->name);
+    KTXI_TRY(find_field_of_kind(world, entity, type, field, KTX_VALUE_ASSET, &place));
     if (path && path[0] != '\0')
         KTXI_TRY(ktxi_runtime_resolve(world->rt, path, &asset, &world->rt->error));
     return set_field(world, &place, &asset);

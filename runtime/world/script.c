@@ -27,6 +27,8 @@ static void call(ktx_world *world, ktx_script_fn hook, ktxi_chain row, float sec
 
     const ktxi_pool *pool = &world->store.pools.items[row.pool];
     const ktx_script_call arguments = {
+        .struct_size = sizeof arguments,
+        .runtime = world->rt,
         .entity = pool->owners[row.row],
         .world = world,
         .component = ktxi_row_at(pool, row.row),

@@ -22,7 +22,7 @@ def layout_facts():
     code = released_code()
     yield from re.findall(r"\b(KTX_\w+) =", code)
     for name, body in re.findall(r"typedef struct (\w+) \{(.*?)\}", code, re.S):
-        if "struct_size" not in body and name != "ktx_script_call":
+        if "struct_size" not in body:
             yield f"sizeof({name})"
         for declaration in body.split(";")[:-1]:
             for member in re.findall(r"\(\*(\w+)\)", declaration) or re.findall(r"(\w+)(?:,|$)", declaration):

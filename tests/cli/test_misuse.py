@@ -75,11 +75,11 @@ def choices_for(function, kind, name, place):
 def calls():
     text = "".join(path.read_text() for folder in FOLDERS for path in sorted(folder.glob("ktxrt/*.h")))
     for function, listed in re.findall(r"^KTXRT_API .*?ktx_(\w+)\((.*?)\);", text, re.S | re.M):
-        parameters = [re.fullmatch(r"(.*?) ?(\w+)", re.sub(r"(\w+)\[\d+\]", r"*\1", part.strip())).groups() for part in listed.split(",")]
+        parameters = [re.fullmatch(r"(.*?) ?(\w+)", re.sub(r"(\w+)\[\d+\]", r"*\1", part.strip())).groups() for part in listed.split(",") if part != "void"]
         options = [choices_for(function, kind, name, place) for place, (kind, name) in enumerate(parameters)]
         arguments = ", ".join(f"(({kind}[]){{ {', '.join(each)} }})[choices[{place}]]" for place, ((kind, _), each) in enumerate(zip(parameters, options)))
         kept = "f->new_values = " if function == "values_create" else ""
-        counts = ", ".join(str(len(each)) for each in options)
+        counts = ", ".join(str(len(each)) for each in options) or "0"
         needs_saves = "f->saves" in arguments or "f->values" in arguments
         yield (f"static void {function}(fixture *f, const size_t *choices) {{ {kept}ktx_{function}({arguments}); }}\n",
                f'{{ "ktx_{function}", {function}, {{ {counts} }},  {int(needs_saves)}, {int("f->world" in arguments)} }},\n')

@@ -94,6 +94,22 @@ TEST(components_are_added_with_defaults_and_removed_at_a_safe_point)
     game_stop(&play);
 }
 
+TEST(a_string_is_set_by_its_text_and_an_unknown_type_leaves_a_reason)
+{
+    game play;
+    game_start(&play, "One");
+    const ktx_entity c = ktx_entity_find(play.world, "C");
+    char text[] = "Onward!";
+    assert_ok(ktx_field_set_string(play.world, c, "Actor", "Motto", text));
+    text[0] = '?';
+    assert_string_equal(game_actor(&play, "C")->motto, "Onward!");
+    assert_int_equal(ktx_field_set_string(play.world, c, "Actor", "Data", text), KTX_ERR_TYPE);
+
+    assert_null(ktx_component_get(play.world, c, "Acter"));
+    assert_contains(ktx_runtime_error(play.rt), "no type \"Acter\"");
+    game_stop(&play);
+}
+
 TEST(the_world_holds_what_a_field_is_set_to)
 {
     game play;
@@ -342,6 +358,7 @@ int main(void)
         cmocka_unit_test(every_awake_runs_before_any_create_and_an_inactive_entity_starts_later),
         cmocka_unit_test(entities_are_found_and_placed),
         cmocka_unit_test(components_are_added_with_defaults_and_removed_at_a_safe_point),
+        cmocka_unit_test(a_string_is_set_by_its_text_and_an_unknown_type_leaves_a_reason),
         cmocka_unit_test(the_world_holds_what_a_field_is_set_to),
         cmocka_unit_test(each_instance_has_fresh_uuids_and_its_own_links_and_has_started),
         cmocka_unit_test(destroy_waits_and_its_hooks_see_the_whole_subtree),

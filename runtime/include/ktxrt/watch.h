@@ -18,7 +18,8 @@ extern "C" {
 typedef struct ktx_watch_desc {
     size_t struct_size;
     /** Optional. Called in ktx_runtime_update, in the order of handles, for each asset that was added, changed or
-     *  removed, whether or not it is loaded. Reads and getters already give the new version. */
+     *  removed, whether or not it is loaded. Reads and getters already give the new version, and
+     *  ktx_asset_path gives NULL for one that was removed. */
     void (*on_change)(void *user, ktx_handle asset);
     void *user;
     int32_t priority; /**< As for a mount. */
