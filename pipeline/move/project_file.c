@@ -39,54 +39,91 @@ static void warn_of_other_rules(const editor *edit, const char *path)
     }
 }
 
-/* Takes out a member with its comma, and its line if it has one to itself. */
+/* The comma after a value, past any comments; 0 where there is none. */
+static uint32_t comma_after(ktxi_bytes text, uint32_t at)
+{
+    for (; text.data[at] != ',' && text.data[at] != '}'; at++) {
+        if (ktxi_bytes_have_at(text, at, "//", 2)) {
+            while (text.data[at] != '\n' && text.data[at] != '\r')
+                at++;
+        } else if (ktxi_bytes_have_at(text, at, "/*", 2)) {
+            at += 3;
+            while (!ktxi_bytes_have_at(text, at - 1, "*/", 2))
+                at++;
+        }
+    }
+    return text.data[at] == ',' ? at : 0;
+}
+
+/* False where it has none. */
+static bool remove_comma(editor *edit, const ktxi_redirect *redirect)
+{
+    const uint32_t comma = comma_after(edit->json->text, ktxi_json_string_end(edit->json, redirect->to.offset));
+    if (comma != 0)
+        KTXI_APPEND(&edit->edits, ((ktxi_edit){ comma, comma + 1, "" }));
+    return comma != 0;
+}
+
+/* Takes out a member, and its line if it has one to itself. */
 static void remove_member(editor *edit, const ktxi_redirect *redirect)
 {
-    const ktxi_bytes text = edit->json->text;
+    const uint8_t *text = edit->json->text.data;
+    const uint32_t end = ktxi_json_string_end(edit->json, redirect->to.offset);
     uint32_t begin = redirect->from.offset;
-    uint32_t end = ktxi_json_string_end(edit->json, redirect->to.offset);
-    uint32_t next = end;
-    while (next < text.size && strchr(" \t\r\n", text.data[next]))
-        next++;
-    end = ktxi_bytes_have_at(text, next, ",", 1) ? next + 1 : end;
-    while (strchr(" \t", text.data[begin - 1]))
+    while (text[begin - 1] == ' ' || text[begin - 1] == '\t')
         begin--;
-    if (text.data[begin - 1] == '\n' && strchr("\r\n", text.data[end]))
-        begin -= (uint32_t)strlen(edit->newline);
+
+    const uint8_t next = text[end + (text[end] == ',')];
+    if (text[begin - 1] == '\n' && (next == '\r' || next == '\n'))
+        begin -= text[begin - 2] == '\r' ? 2 : 1;
     KTXI_APPEND(&edit->edits, ((ktxi_edit){ begin, end, "" }));
+}
+
+/* Removes the redirects from paths that assets are about to take, and lists the handles of the others. */
+static void remove_displaced(editor *edit, const ktxi_map *new_handles, ktxi_map *kept)
+{
+    const ktxi_redirect *last_kept = NULL;
+    for (size_t i = 0; i < edit->project->redirects.count; i++) {
+        const ktxi_redirect *redirect = &edit->project->redirects.items[i];
+        const ktx_handle handle = ktxi_path_handle(redirect->from.text);
+        if (!ktxi_map_get(new_handles, handle)) {
+            (void)ktxi_map_put(kept, handle, true);
+            last_kept = redirect;
+            continue;
+        }
+
+        remove_member(edit, redirect);
+        if (!remove_comma(edit, redirect) && last_kept)
+            (void)remove_comma(edit, last_kept);
+    }
 }
 
 /* New members go first in their object, where no comment or comma is in the way. */
 static void insert_first(editor *edit, uint32_t object, const char *members, const char *closing_indent,
-                         bool has_others)
+                         bool others_stay)
 {
-    const uint32_t at = edit->json->spans.items[object].begin + 1;
-    const char *text = has_others
-                           ? ktxi_arena_format(&edit->plan->arena, "%s,", members)
-                           : ktxi_arena_format(&edit->plan->arena, "%s%s%s", members, edit->newline, closing_indent);
-    KTXI_APPEND(&edit->edits, ((ktxi_edit){ at, at, text }));
+    const ktxi_json_span *span = &edit->json->spans.items[object];
+    ktxi_arena *arena = &edit->plan->arena;
+    const bool was_empty = span->after == object + 1;
+    const char *text = was_empty ? ktxi_arena_format(arena, "%s%s%s", members, edit->newline, closing_indent)
+                                 : ktxi_arena_format(arena, "%s%s", members, others_stay ? "," : "");
+    KTXI_APPEND(&edit->edits, ((ktxi_edit){ span->begin + 1, span->begin + 1, text }));
 }
 
 static void update_redirects(editor *edit)
 {
     ktxi_move_plan *plan = edit->plan;
     ktxi_map new_handles = KTXI_ON_HEAP;
-    ktxi_map recorded = KTXI_ON_HEAP;
+    ktxi_map kept = KTXI_ON_HEAP;
     for (size_t i = 0; i < plan->assets.count; i++)
         (void)ktxi_map_put(&new_handles, ktxi_path_handle(ktxi_path_after(plan, plan->assets.items[i])), true);
-    for (size_t i = 0; i < edit->project->redirects.count; i++) {
-        const ktxi_redirect *redirect = &edit->project->redirects.items[i];
-        if (ktxi_map_get(&new_handles, ktxi_path_handle(redirect->from.text)))
-            remove_member(edit, redirect);
-        else
-            (void)ktxi_map_put(&recorded, ktxi_path_handle(redirect->from.text), true);
-    }
+    remove_displaced(edit, &new_handles, &kept);
 
     ktxi_buffer added = KTXI_ON_HEAP;
     for (size_t i = 0; i < plan->assets.count; i++) {
         const char *path = plan->assets.items[i];
         warn_of_other_rules(edit, path);
-        if (!ktxi_map_get(&recorded, ktxi_path_handle(path)) && !ktxi_map_get(&new_handles, ktxi_path_handle(path)))
+        if (!ktxi_map_get(&kept, ktxi_path_handle(path)) && !ktxi_map_get(&new_handles, ktxi_path_handle(path)))
             ktxi_write_format(&added, "%s%s    %s: %s", added.size > 0 ? "," : "", edit->newline,
                               ktxi_json_quoted(&plan->arena, path),
                               ktxi_json_quoted(&plan->arena, ktxi_path_after(plan, path)));
@@ -94,15 +131,15 @@ static void update_redirects(editor *edit)
 
     const uint32_t object = find_member(edit->json, 0, "redirects");
     if (added.size > 0 && object != 0)
-        insert_first(edit, object, ktxi_buffer_string(&added), "  ", recorded.count > 0);
+        insert_first(edit, object, ktxi_buffer_string(&added), "  ", kept.count > 0);
     else if (added.size > 0)
         insert_first(edit, 0,
                      ktxi_arena_format(&plan->arena, "%s  \"redirects\": {%s%s  }", edit->newline,
                                        ktxi_buffer_string(&added), edit->newline),
-                     "", edit->json->spans.count > 1);
+                     "", true);
     ktxi_buffer_free(&added);
     ktxi_map_free(&new_handles);
-    ktxi_map_free(&recorded);
+    ktxi_map_free(&kept);
 }
 
 ktx_status ktxi_record_move(ktxi_move_plan *plan, ktxi_project *project)

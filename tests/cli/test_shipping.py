@@ -109,6 +109,24 @@ class Moving(ProjectTest):
                 break
         self.assertGreater(step, 4)
 
+    def redirect(self, text):
+        (self.folder / "game/ktx.json").write_bytes(text.encode())
+
+    def test_moving_back_leaves_the_project_file_well_formed(self):
+        self.write("b.txt", "b")
+        self.write("d.txt", "d")
+        for before, after in (
+            ('{"redirects": {\n    "a.txt": "b.txt"\n  }}', '{"redirects": {\n    "b.txt": "a.txt"\n  }}'),
+            ('{"redirects": {\n    "c.txt": "d.txt",\n    "a.txt": "b.txt"\n}}', '{"redirects": {\n    "b.txt": "a.txt",\n    "c.txt": "d.txt"\n}}'),
+            ('{"redirects": {"a.txt": "b.txt" /* x, y */, "c.txt": "d.txt"}}', '{"redirects": {\n    "b.txt": "a.txt", /* x, y */ "c.txt": "d.txt"}}'),
+            ('{\r\n"redirects": {\n"a.txt": "b.txt",\n"c.txt": "d.txt"}}', '{\r\n"redirects": {\r\n    "b.txt": "a.txt",\n"c.txt": "d.txt"}}'),
+        ):
+            with self.subTest(before):
+                self.redirect(before)
+                self.move("b.txt", "a.txt")
+                (self.assets / "a.txt").rename(self.assets / "b.txt")
+                self.assertEqual((self.folder / "game/ktx.json").read_bytes().decode(), after)
+
     def test_refusals_change_nothing(self):
         self.use_dungeon()
         before = self.files()
