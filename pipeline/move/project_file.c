@@ -19,12 +19,17 @@ static uint32_t find_member(const ktxi_json_text *json, uint32_t object, const c
     return 0;
 }
 
+static void replace_string(editor *edit, uint32_t quote, const char *text)
+{
+    const uint32_t end = ktxi_json_string_end(edit->json, quote);
+    KTXI_APPEND(&edit->edits, ((ktxi_edit){ quote, end, ktxi_json_quoted(&edit->plan->arena, text) }));
+}
+
 static void move_pattern(editor *edit, const char *pattern, uint32_t offset)
 {
     const char *moved = ktxi_path_after(edit->plan, pattern);
     if (moved != pattern)
-        KTXI_APPEND(&edit->edits, ((ktxi_edit){ offset, ktxi_json_string_end(edit->json, offset),
-                                                ktxi_json_quoted(&edit->plan->arena, moved) }));
+        replace_string(edit, offset, moved);
 }
 
 static void warn_of_other_rules(const editor *edit, const char *path)
@@ -98,6 +103,45 @@ static void remove_displaced(editor *edit, const ktxi_map *new_handles, ktxi_map
     }
 }
 
+/* Where a redirect leads in the end, and whether a displaced one is on the way. */
+static const char *follow(const ktxi_map *redirects, const ktxi_redirect *redirect, const ktxi_map *new_handles,
+                          bool *meets_displaced)
+{
+    for (size_t steps = 0; steps < redirects->count; steps++) {
+        const ktx_handle handle = ktxi_path_handle(redirect->to.text);
+        const ktxi_redirect *next = ktxi_map_get_pointer(redirects, handle);
+        if (!next)
+            break;
+        *meets_displaced |= ktxi_map_get(new_handles, handle) != 0;
+        redirect = next;
+    }
+    return redirect->to.text;
+}
+
+/* A redirect that led through a displaced one must keep its asset, and not follow that path to its new owner. */
+static void bypass_displaced(editor *edit, const ktxi_map *new_handles)
+{
+    const ktxi_project *project = edit->project;
+    ktxi_map redirects = KTXI_ON_HEAP;
+    for (size_t i = 0; i < project->redirects.count; i++)
+        (void)ktxi_map_put_pointer(&redirects, ktxi_path_handle(project->redirects.items[i].from.text),
+                                   &project->redirects.items[i]);
+
+    for (size_t i = 0; i < project->redirects.count; i++) {
+        const ktxi_redirect *redirect = &project->redirects.items[i];
+        const ktx_handle handle = ktxi_path_handle(redirect->from.text);
+        const bool is_displaced = ktxi_map_get(new_handles, handle);
+        bool meets_displaced = false;
+        const char *asset = ktxi_path_after(edit->plan, follow(&redirects, redirect, new_handles, &meets_displaced));
+        if (is_displaced && ktxi_path_handle(asset) != handle)
+            ktxi_report(&edit->plan->result->diagnostics, KTXI_WARNING, redirect->from.text,
+                        "this path, and its handle in players' saves, no longer leads to \"%s\"", asset);
+        else if (!is_displaced && meets_displaced)
+            replace_string(edit, redirect->to.offset, asset);
+    }
+    ktxi_map_free(&redirects);
+}
+
 /* New members go first in their object, where no comment or comma is in the way. */
 static void insert_first(editor *edit, uint32_t object, const char *members, const char *closing_indent,
                          bool others_stay)
@@ -118,6 +162,7 @@ static void update_redirects(editor *edit)
     for (size_t i = 0; i < plan->assets.count; i++)
         (void)ktxi_map_put(&new_handles, ktxi_path_handle(ktxi_path_after(plan, plan->assets.items[i])), true);
     remove_displaced(edit, &new_handles, &kept);
+    bypass_displaced(edit, &new_handles);
 
     ktxi_buffer added = KTXI_ON_HEAP;
     for (size_t i = 0; i < plan->assets.count; i++) {

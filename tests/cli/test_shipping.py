@@ -127,6 +127,19 @@ class Moving(ProjectTest):
                 (self.assets / "a.txt").rename(self.assets / "b.txt")
                 self.assertEqual((self.folder / "game/ktx.json").read_bytes().decode(), after)
 
+    def test_older_names_keep_their_asset_when_another_takes_a_former_path(self):
+        self.write("third.txt", "old")
+        self.write("other.txt", "new")
+        chain = '{"redirects": {"first.txt": "second.txt", "second.txt": "third.txt"}}'
+        self.write_project(chain)
+        self.assertEqual(self.move("third.txt", "second.txt")["text"], "")
+        (self.assets / "second.txt").rename(self.assets / "third.txt")
+        self.write_project(chain)
+        warnings = self.move("other.txt", "second.txt")["text"]
+        self.cook("--werror")
+        self.assertEqual([self.tool("cat", f"{name}.txt").stdout for name in ("first", "second")], [b"old", b"new"])
+        self.assertRegex(warnings, 'second.txt: warning: .*no longer leads to "third.txt"')
+
     def test_refusals_change_nothing(self):
         self.use_dungeon()
         before = self.files()
