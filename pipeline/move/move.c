@@ -1,7 +1,6 @@
 #include "pipeline/move/plan.h"
 
 #include "formats/base/text.h"
-
 #include "pipeline/source/scan.h"
 #include "runtime/os/folder.h"
 
@@ -57,6 +56,18 @@ static const char *on_disk(ktxi_move_plan *plan, const ktxi_build *build, const 
 
 #define refuse(plan, path, ...) ktxi_report_failure(&(plan)->result->diagnostics, KTX_ERR_ARGUMENT, (path), __VA_ARGS__)
 
+/* The assets that an earlier run of the same move has given redirects. */
+static ktxi_strings find_recorded(ktxi_move_plan *plan, const ktxi_project *project)
+{
+    ktxi_strings assets = { 0 };
+    for (size_t i = 0; i < project->redirects.count; i++) {
+        const ktxi_redirect *redirect = &project->redirects.items[i];
+        if (strcmp(ktxi_path_after(plan, redirect->from.text), redirect->to.text) == 0)
+            KTXI_APPEND(&assets, ktxi_arena_string(&plan->arena, redirect->from.text));
+    }
+    return assets;
+}
+
 static ktx_status find_assets(ktxi_move_plan *plan, ktxi_build *build)
 {
     ktxi_map staying = KTXI_ON_HEAP;
@@ -66,11 +77,14 @@ static ktx_status find_assets(ktxi_move_plan *plan, ktxi_build *build)
             (void)ktxi_map_put_pointer(&staying, source->handle, source);
     }
 
+    /* Once a move is recorded, the patterns name the new place, and so no longer exclude anything from the old. */
+    ktxi_strings recorded = find_recorded(plan, &build->project);
     ktx_status status = KTX_OK;
     for (size_t i = 0; status == KTX_OK && i < build->sources.count; i++) {
         const ktxi_source *source = &build->sources.items[i];
         ktxi_source moved = { .path = ktxi_path_after(plan, source->path), .settings.raw = source->settings.raw };
-        if (moved.path == source->path)
+        const bool is_excluded = ktxi_glob_match_any(&build->project.exclude, moved.path);
+        if (moved.path == source->path || (is_excluded && recorded.count > 0))
             continue;
 
         ktxi_source unmoved = { .path = source->path, .settings.raw = source->settings.raw };
@@ -79,29 +93,29 @@ static ktx_status find_assets(ktxi_move_plan *plan, ktxi_build *build)
         const ktxi_source *rival = ktxi_map_get_pointer(&staying, ktxi_path_handle(moved.path));
         if (rival)
             status = refuse(plan, moved.path, "it would have the same handle as \"%s\"", rival->path);
-        else if (!ktxi_path_is_sound(moved.path) || ktxi_glob_match_any(&build->project.exclude, moved.path))
+        else if (!ktxi_path_is_sound(moved.path) || is_excluded)
             status = refuse(plan, moved.path, "it would not ship from there");
         else if (moved.kind != unmoved.kind || moved.use != unmoved.use || moved.is_map != unmoved.is_map)
             status = refuse(plan, moved.path, "with that extension it would be another kind of asset");
         else if (source->use == KTXI_USE_ASSET)
             KTXI_APPEND(&plan->assets, ktxi_arena_string(&plan->arena, source->path));
     }
+    KTXI_RELEASE(&recorded);
     ktxi_map_free(&staying);
     return status;
 }
 
-/* The files have moved already, and the redirects say which they were. */
+/* The files have moved already. The redirects say which assets they were; tilesets and templates have none. */
 static ktx_status resume(ktxi_move_plan *plan, const ktxi_build *build)
 {
-    for (size_t i = 0; i < build->project.redirects.count; i++) {
-        const ktxi_redirect *redirect = &build->project.redirects.items[i];
-        if (strcmp(ktxi_path_after(plan, redirect->from.text), redirect->to.text) == 0)
-            KTXI_APPEND(&plan->assets, ktxi_arena_string(&plan->arena, redirect->from.text));
+    plan->assets = find_recorded(plan, &build->project);
+    bool has_moved = plan->assets.count > 0;
+    for (size_t i = 0; !has_moved && i < build->sources.count; i++) {
+        const ktxi_source *source = &build->sources.items[i];
+        const bool may_be_input = source->use == KTXI_USE_INPUT || ktxi_ends_with(source->path, ".json");
+        has_moved = may_be_input && ktxi_path_before(plan, source->path) != source->path;
     }
-    const ktxi_source *moved = ktxi_sources_find(&build->sources, plan->to);
-    return plan->assets.count > 0 || (moved && moved->use == KTXI_USE_INPUT)
-               ? KTX_OK
-               : refuse(plan, plan->from, "there is no such file or folder in %s", build->project.root);
+    return has_moved ? KTX_OK : refuse(plan, plan->from, "there is no such file or folder in %s", build->project.root);
 }
 
 static ktx_status move_files(ktxi_move_plan *plan, ktxi_build *build)
@@ -135,6 +149,14 @@ static ktx_status move_files(ktxi_move_plan *plan, ktxi_build *build)
     return KTX_OK;
 }
 
+/* A file that is sent to a folder goes inside it, or has done so in an earlier run. */
+static bool goes_inside(ktxi_move_plan *plan, const ktxi_build *build, const char *inside)
+{
+    const char *from = on_disk(plan, build, plan->from);
+    const char *file = exists(from) ? from : on_disk(plan, build, inside);
+    return ktxi_path_is_folder(on_disk(plan, build, plan->to)) && exists(file) && !ktxi_path_is_folder(file);
+}
+
 static ktx_status start(ktxi_move_plan *plan, ktxi_build *build, const char *from, const char *to)
 {
     if (build->project.archive)
@@ -142,11 +164,9 @@ static ktx_status start(ktxi_move_plan *plan, ktxi_build *build, const char *fro
 
     plan->from = from_root(plan, build->project.root, from);
     plan->to = from_root(plan, build->project.root, to);
-    const bool goes_inside = ktxi_path_is_folder(on_disk(plan, build, plan->to)) &&
-                             !ktxi_path_is_folder(on_disk(plan, build, plan->from)) &&
-                             strchr(ktxi_path_name(plan->from), '.');
-    if (ktxi_ends_with(to, "/") || goes_inside)
-        plan->to = ktxi_join_path(&plan->arena, plan->to, ktxi_path_name(plan->from));
+    const char *inside = ktxi_join_path(&plan->arena, plan->to, ktxi_path_name(plan->from));
+    if (ktxi_ends_with(to, "/") || goes_inside(plan, build, inside))
+        plan->to = inside;
 
     const char *const paths[] = { plan->from, plan->to };
     for (size_t i = 0; i < KTXI_COUNT(paths); i++) {

@@ -61,6 +61,9 @@ class Moving(ProjectTest):
     def files(self):
         return {path.relative_to(self.folder): path.read_bytes() for path in self.folder.glob("game/**/*") if path.is_file()}
 
+    def write_project(self, text):
+        (self.folder / "game/ktx.json").write_bytes(text.encode())
+
     def test_only_references_change_in_any_encoding(self):
         text = """// Art/a.png 😀\r\n{ "name": "Art/a.png",\r\n\t"components": {"SpriteRenderer": {"Texture" : "%s",}}}"""
         encodings = {"utf-8": "", "utf-8-sig": "", "utf-16-le": "\ufeff", "utf-16-be": "\ufeff"}
@@ -92,25 +95,49 @@ class Moving(ProjectTest):
         (self.folder / "game/ktx.json").write_text('{"redirects": {"Textures/Player.png": "Textures/Hero.png"}}')
         self.cook("--werror")
 
-    def test_a_move_that_is_killed_at_any_rename_goes_on(self):
-        self.use_dungeon()
-        self.move("Textures", "Art")
+    def assert_goes_on_when_killed(self, old, new):
+        """Kills the move at each of its renames in turn, and gives how many runs that took."""
+        shutil.copytree(self.folder / "game", self.folder / "start")
+        self.move(old, new)
         expected = self.files()
         for step in range(1, 99):
             shutil.rmtree(self.folder / "game")
-            self.use_dungeon()
+            shutil.copytree(self.folder / "start", self.folder / "game")
             killer = ["strace", "-o", "/dev/null", "-e", "trace=/^rename", "-e", f"inject=/^rename:signal=KILL:when={step}"]
-            done = subprocess.run([*killer, BUILD / "ktx-cook", "game", "--move", "Textures", "Art"], cwd=self.folder, capture_output=True)
+            done = subprocess.run([*killer, BUILD / "ktx-cook", "game", "--move", old, new], cwd=self.folder, capture_output=True)
             if b"Operation not permitted" in done.stderr:
                 self.skipTest("this machine does not allow tracing")
-            self.move("Textures", "Art")
+            self.move(old, new)
             self.assertEqual({path: data for path, data in self.files().items() if path.name[0] != "."}, expected)
             if done.returncode not in (-9, 137):
                 break
-        self.assertGreater(step, 4)
+        return step
 
-    def redirect(self, text):
-        (self.folder / "game/ktx.json").write_bytes(text.encode())
+    def test_a_move_that_is_killed_at_any_rename_goes_on(self):
+        self.use_dungeon()
+        self.assertGreater(self.assert_goes_on_when_killed("Textures", "Art"), 4)
+
+    def test_a_killed_move_of_a_folder_with_excluded_files_goes_on(self):
+        self.write("Old/a.txt", "a")
+        self.write("Old/Drafts/b.txt", "b")
+        self.write_project('{"exclude": ["Old/Drafts/"]}')
+        self.assert_goes_on_when_killed("Old", "New")
+
+    def test_a_killed_move_of_a_folder_with_a_dot_in_its_name_goes_on(self):
+        self.write("v1.0/a.txt", "a")
+        self.assert_goes_on_when_killed("v1.0", "v2.0")
+
+    def test_a_killed_move_of_a_file_into_a_folder_goes_on(self):
+        self.write("Docs/a.txt", "a")
+        self.write("LICENSE", "b")
+        self.assert_goes_on_when_killed("LICENSE", "Docs")
+        self.assertTrue((self.assets / "Docs/LICENSE").exists())
+
+    def test_a_killed_move_of_a_folder_of_tilesets_goes_on(self):
+        self.write("Old/set.json", {"type": "tileset", "tilewidth": 8, "tileheight": 8})
+        self.write("map.tmx", '<map tilewidth="8" tileheight="8"><tileset firstgid="1" source="Old/set.json"/></map>')
+        self.assert_goes_on_when_killed("Old", "New")
+        self.cook("--werror")
 
     def test_moving_back_leaves_the_project_file_well_formed(self):
         self.write("b.txt", "b")
@@ -122,7 +149,7 @@ class Moving(ProjectTest):
             ('{\r\n"redirects": {\n"a.txt": "b.txt",\n"c.txt": "d.txt"}}', '{\r\n"redirects": {\r\n    "b.txt": "a.txt",\n"c.txt": "d.txt"}}'),
         ):
             with self.subTest(before):
-                self.redirect(before)
+                self.write_project(before)
                 self.move("b.txt", "a.txt")
                 (self.assets / "a.txt").rename(self.assets / "b.txt")
                 self.assertEqual((self.folder / "game/ktx.json").read_bytes().decode(), after)
