@@ -108,6 +108,7 @@ static ktx_status find_assets(ktxi_move_plan *plan, ktxi_build *build)
 /* The files have moved already. The redirects say which assets they were; tilesets and templates have none. */
 static ktx_status resume(ktxi_move_plan *plan, const ktxi_build *build)
 {
+    plan->is_resumed = true;
     plan->assets = find_recorded(plan, &build->project);
     bool has_moved = plan->assets.count > 0;
     for (size_t i = 0; !has_moved && i < build->sources.count; i++) {

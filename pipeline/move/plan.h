@@ -14,6 +14,7 @@ typedef struct ktxi_move_plan {
     const char *from; /* Both are from the asset root, in NFC. */
     const char *to;
     ktxi_strings assets; /* By their old paths. */
+    bool is_resumed;     /* The files had moved already. */
     ktxi_move_result *result;
 } ktxi_move_plan;
 
@@ -30,7 +31,7 @@ ktx_status ktxi_rewrite_references(ktxi_move_plan *plan, ktxi_build *build);
 /* Fails, with a diagnostic, if the file's text no longer has this hash. */
 ktx_status ktxi_rewrite_file(ktxi_move_plan *plan, const char *path, uint64_t text_hash, ktxi_edits *edits);
 
-/* tiled.c */
-ktx_status ktxi_rewrite_tiled_file(ktxi_move_plan *plan, const ktxi_build *build, const ktxi_source *source);
+/* tiled.c: for that same build, once it is surveyed. */
+ktx_status ktxi_rewrite_tiled_files(ktxi_move_plan *plan, const ktxi_build *build);
 
 #endif

@@ -3,7 +3,6 @@
 
 #include "formats/base/hash.h"
 #include "formats/base/text.h"
-#include "pipeline/tiled/outline.h"
 
 typedef struct file_edits {
     const char *path;
@@ -143,14 +142,8 @@ ktx_status ktxi_rewrite_references(ktxi_move_plan *plan, ktxi_build *build)
             status = KTX_ERR_IO;
         KTXI_RELEASE(&find.files.items[i].edits);
     }
-    for (size_t i = 0; i < build->sources.count; i++) {
-        const ktxi_source *source = &build->sources.items[i];
-        const bool may_be_tiled =
-            ktxi_source_is_tiled(source) ||
-            (ktxi_path_before(plan, source->path) != source->path && ktxi_ends_with(source->path, ".json"));
-        if (may_be_tiled && ktxi_rewrite_tiled_file(plan, build, source) != KTX_OK)
-            status = KTX_ERR_IO;
-    }
+    if (ktxi_rewrite_tiled_files(plan, build) != KTX_OK)
+        status = KTX_ERR_IO;
     if (build->diagnostics->errors > 0)
         ktxi_report(&plan->result->diagnostics, KTXI_WARNING, build->project.root,
                     "the project had errors, which may hide references; those still resolve through the redirects");

@@ -1,13 +1,20 @@
 /* The paths in Tiled's files start from the file itself, so they change when either end moves. */
 #include "pipeline/move/plan.h"
 
+#include "formats/base/hash.h"
+#include "formats/base/text.h"
 #include "pipeline/tiled/outline.h"
+#include "runtime/os/folder.h"
 
 typedef struct mender {
     ktxi_move_plan *plan;
     const ktxi_build *build;
+    ktxi_map moved; /* Sources, by the handles of their old paths. */
+
+    /* Of the file being mended. */
     const char *old_folder;
     ktxi_edits edits;
+    bool has_broken_path;
 } mender;
 
 static const char *xml_quoted(ktxi_arena *arena, const char *text)
@@ -24,52 +31,117 @@ static const char *xml_quoted(ktxi_arena *arena, const char *text)
     return result;
 }
 
+/* The file that a tidy path leads to, as a cook finds it; else one that only Tiled knows of; else NULL. */
+static const char *find_file(const mender *mend, const char *path)
+{
+    const ktxi_source *source = ktxi_catalog_get(&mend->build->catalog, ktxi_path_handle(path));
+    if (source)
+        return source->path;
+
+    ktxi_file_info info;
+    const char *place = ktxi_join_path(&mend->plan->arena, mend->build->project.root, path);
+    return ktxi_path_info(place, &info, NULL) == KTX_OK ? path : NULL;
+}
+
+static void replace_path(mender *mend, const ktxi_tiled_file *file, uint32_t offset, const char *path)
+{
+    const uint8_t *text = file->text.json.text.data;
+    const uint8_t quote = text[offset];
+    if (quote != '"' && quote != '\'')
+        return;
+
+    uint32_t end = file->is_xml ? offset + 1 : ktxi_json_string_end(&file->text.json, offset);
+    while (file->is_xml && text[end++] != quote)
+        continue;
+    const char *quoted = (file->is_xml ? xml_quoted : ktxi_json_quoted)(&mend->plan->arena, path);
+    KTXI_APPEND(&mend->edits, ((ktxi_edit){ offset, end, quoted }));
+}
+
 static void mend_path(void *context, const ktxi_tiled_node *node, const ktxi_tiled_value *spelling, ktxi_tiled_use use)
 {
     (void)use;
     mender *mend = context;
     ktxi_arena *arena = &mend->plan->arena;
-    const ktxi_sources *sources = &mend->build->sources;
-    const char *now = ktxi_tiled_path(node, spelling->text);
-    const char *before = ktxi_path_from(arena, mend->old_folder, ktxi_compose(arena, spelling->text));
-    const char *target = before ? ktxi_path_after(mend->plan, before) : NULL;
-    if (!target || !ktxi_sources_find(sources, target) || (now && strcmp(now, target) == 0))
+    const char *folder = node->file->folder;
+    const char *written = ktxi_compose(arena, spelling->text);
+    if (ktxi_path_is_absolute(written))
         return;
 
-    const ktxi_tiled_file *file = node->file;
-    const ktxi_bytes text = file->text.json.text;
-    const uint8_t quote = text.data[spelling->offset];
-    if (quote != '"' && quote != '\'')
+    const char *before = ktxi_tidy_path(arena, ktxi_join_path(arena, mend->old_folder, written));
+    const char *now = ktxi_tidy_path(arena, ktxi_join_path(arena, folder, written));
+    const ktxi_source *moved = ktxi_map_get_pointer(&mend->moved, ktxi_path_handle(before));
+    const char *after = moved ? moved->path : ktxi_path_after(mend->plan, before);
+    const char *target = strcmp(now, after) != 0 ? find_file(mend, after) : NULL;
+    if (!target || strcmp(now, target) == 0)
         return;
 
-    const char *path = ktxi_relative_path(arena, file->folder, target);
-    uint32_t end = file->is_xml ? spelling->offset + 1 : ktxi_json_string_end(&file->text.json, spelling->offset);
-    while (file->is_xml && text.data[end++] != quote)
-        continue;
-    KTXI_APPEND(&mend->edits,
-                ((ktxi_edit){ spelling->offset, end, (file->is_xml ? xml_quoted : ktxi_json_quoted)(arena, path) }));
+    mend->has_broken_path |= !find_file(mend, now);
+    replace_path(mend, node->file, spelling->offset, ktxi_relative_path(arena, folder, target));
 }
 
-ktx_status ktxi_rewrite_tiled_file(ktxi_move_plan *plan, const ktxi_build *build, const ktxi_source *source)
+/* While paths are broken, a tileset or a template in a .json file cannot be known by the maps that use it. */
+static bool is_from_tiled(const ktxi_tiled_node *root)
+{
+    return (ktxi_tiled_find(root, "tilewidth") && ktxi_tiled_find(root, "tileheight")) ||
+           (ktxi_tiled_is(root, "template") && ktxi_tiled_child(root, "object"));
+}
+
+static ktx_status mend_file(mender *mend, const ktxi_source *source, const ktxi_tiled_file *file)
+{
+    ktxi_move_plan *plan = mend->plan;
+    mend->old_folder = ktxi_tidy_path(&plan->arena, ktxi_folder_of(&plan->arena, ktxi_path_before(plan, source->path)));
+    mend->edits.count = 0;
+    mend->has_broken_path = false;
+    ktxi_tiled_visit_paths(file->root, mend_path, mend);
+    if (mend->edits.count == 0)
+        return KTX_OK;
+
+    /* An earlier run may have mended it, and then its paths must not be taken from the old folder a second time. */
+    const char *path = ktxi_join_path(&plan->arena, mend->build->project.root, source->disk_path);
+    if (plan->is_resumed && !mend->has_broken_path && strcmp(mend->old_folder, file->folder) != 0) {
+        ktxi_report(&plan->result->diagnostics, KTXI_WARNING, path,
+                    "its paths lead to files from both its old folder and its new, so they are left as they are");
+        return KTX_OK;
+    }
+
+    const ktxi_bytes text = file->text.json.text;
+    return ktxi_rewrite_file(plan, path, ktxi_hash(text.data, text.size), &mend->edits);
+}
+
+static ktx_status mend_source(mender *mend, const ktxi_source *source)
 {
     ktxi_buffer bytes = KTXI_ON_HEAP;
     ktxi_diagnostics ignored = KTXI_NO_DIAGNOSTICS;
     ktxi_tiled_file file;
-    (void)ktxi_source_load(build->project.root, source, &bytes, NULL, NULL);
+    (void)ktxi_source_load(mend->build->project.root, source, &bytes, NULL, NULL);
     ktxi_tiled_open(&file, source->path, "", ktxi_buffer_bytes(&bytes), &ignored);
 
-    mender mend = { plan, build, ktxi_folder_of(&plan->arena, ktxi_path_before(plan, source->path)), { 0 } };
-    if (file.root)
-        ktxi_tiled_visit_paths(file.root, mend_path, &mend);
-    const char *path = ktxi_join_path(&plan->arena, build->project.root, source->disk_path);
-    const ktx_status status =
-        mend.edits.count > 0
-            ? ktxi_rewrite_file(plan, path, ktxi_hash(file.text.json.text.data, file.text.json.text.size), &mend.edits)
-            : KTX_OK;
-
-    KTXI_RELEASE(&mend.edits);
+    const bool is_tiled = file.root && (ktxi_source_is_tiled(source) || is_from_tiled(file.root));
+    const ktx_status status = is_tiled ? mend_file(mend, source, &file) : KTX_OK;
     ktxi_text_close(&file.text);
     ktxi_diagnostics_free(&ignored);
     ktxi_buffer_free(&bytes);
+    return status;
+}
+
+ktx_status ktxi_rewrite_tiled_files(ktxi_move_plan *plan, const ktxi_build *build)
+{
+    mender mend = { plan, build, .moved = KTXI_ON_HEAP };
+    for (size_t i = 0; i < build->sources.count; i++) {
+        const ktxi_source *source = &build->sources.items[i];
+        const char *old_path = ktxi_path_before(plan, source->path);
+        if (old_path != source->path)
+            (void)ktxi_map_put_pointer(&mend.moved, ktxi_path_handle(old_path), source);
+    }
+
+    ktx_status status = KTX_OK;
+    for (size_t i = 0; i < build->sources.count; i++) {
+        const ktxi_source *source = &build->sources.items[i];
+        const bool may_be_tiled = ktxi_source_is_tiled(source) || ktxi_ends_with(source->path, ".json");
+        if (may_be_tiled && mend_source(&mend, source) != KTX_OK)
+            status = KTX_ERR_IO;
+    }
+    KTXI_RELEASE(&mend.edits);
+    ktxi_map_free(&mend.moved);
     return status;
 }

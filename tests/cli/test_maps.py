@@ -1,6 +1,7 @@
 """What a Tiled map becomes, and what is wrong with one."""
 
 import json
+import re
 
 from maps import OFFSCREEN, TILESET, MapTest, cell_text, data, layer, objects, properties, random_cells, tag, tmx
 
@@ -104,6 +105,39 @@ class Maps(MapTest):
         self.cook("--werror")
         self.assertIn('source="../Art/a&amp;b.png"', (self.assets / "Sets/tiles.tsx").read_text())
         self.assertEqual(self.entities("Maps/One/map.tmx")[-1]["components"]["Door"]["Sound"], "creak.wav")
+
+    def test_a_moved_map_keeps_paths_in_another_case_and_to_what_does_not_ship(self):
+        (self.folder / "game/ktx.json").write_text('{"exclude": ["*.lua"], "redirects": {"old.wav": "creak.wav"}}')
+        (self.folder / "game/notes.txt").write_text("")
+        self.write("a.lua", "")
+        paths = {"a": "a.lua", "b": "../notes.txt", "c": "old.wav", "d": "gone.txt"}
+        things = objects(thing(properties(**{name: ("file", path) for name, path in paths.items()})))
+        self.write("map.tmx", tmx(things, tileset='<tileset firstgid="1" source="Tiles.tsx"/>'))
+        self.cook("--move", "map.tmx", "Maps/")
+        self.assertEqual(re.findall(r'(?:source|value)="(.*?)"', (self.assets / "Maps/map.tmx").read_text()),
+                         ["../tiles.tsx", "../a.lua", "../../notes.txt", "../creak.wav", "gone.txt"])
+        self.write("Maps/map.tmx", tmx(tileset='<tileset firstgid="1" source="../Tiles.tsx"/>'))
+        self.cook("--move", "tiles.tsx", "set.tsx")
+        self.cook("--werror")
+
+    def test_asking_for_a_finished_move_again_changes_no_path(self):
+        self.write("Maps/tiles.tsx", TILESET.format("", "").replace("tiles.png", "../tiles.png"))
+        self.write("Maps/map.tmx", tmx(tileset='<tileset firstgid="1" source="../tiles.tsx"/>'))
+        self.cook("--move", "Maps/map.tmx", "map.tmx")
+        self.assertRegex(self.cook("--move", "Maps/map.tmx", "map.tmx")["text"], "map.tmx: warning: .*left as they are")
+        self.assertIn('source="tiles.tsx"', (self.assets / "map.tmx").read_text())
+
+    def test_moving_mends_a_json_file_only_if_it_is_tileds(self):
+        atlas = json.dumps({"meta": {"image": "tiles.png"}})
+        self.write("atlas.json", atlas)
+        self.cook("--move", "atlas.json", "Data/")
+        self.assertEqual((self.assets / "Data/atlas.json").read_text(), atlas)
+
+        self.write("Level/art.png", (self.assets / "tiles.png").read_bytes())
+        self.write("set.json", {"type": "tileset", "tilewidth": 8, "tileheight": 8, "image": "Level/art.png"})
+        self.write("Level/map.tmx", tmx(tileset='<tileset firstgid="1" source="../set.json"/>'))
+        self.cook("--move", "Level", "World/Level")
+        self.assertIn('"World/Level/art.png"', (self.assets / "set.json").read_text())
 
     def test_faults_are_named(self):
         sound = cell_text([1] * 30, "zlib")
