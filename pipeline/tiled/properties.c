@@ -45,21 +45,34 @@ static void suggest_fields(ktxi_suggestion *suggestion, const ktxi_type *type)
         ktxi_suggest(suggestion, type->fields[i].name);
 }
 
-static void assign_in(ktxi_traits *traits, const ktxi_type *component, const char *name,
-                      const ktxi_tiled_node *property)
+/* A field has several names, and the stronger owner's property fills it whichever each has used. */
+static void add_assignment(ktxi_traits *traits, ktxi_assignment added)
 {
-    const ktxi_field *field = ktxi_type_field_or_former(component, name);
-    ktxi_suggestion suggestion = { .wanted = name };
-    if (field) {
-        KTXI_APPEND(&traits->assignments, ((ktxi_assignment){ component, field, property }));
+    for (size_t i = 0; added.field && i < traits->assignments.count; i++) {
+        ktxi_assignment *rival = &traits->assignments.items[i];
+        if (rival->field == added.field && rival->strength != added.strength) {
+            *rival = rival->strength > added.strength ? *rival : added;
+            return;
+        }
+    }
+    KTXI_APPEND(&traits->assignments, added);
+}
+
+static void assign_in(ktxi_traits *traits, ktxi_assignment given, const char *field_name)
+{
+    given.field = ktxi_type_field_or_former(given.component, field_name);
+    if (given.field) {
+        add_assignment(traits, given);
         return;
     }
-    suggest_fields(&suggestion, component);
-    report_unknown(property, &suggestion, component->name);
+
+    ktxi_suggestion suggestion = { .wanted = field_name };
+    suggest_fields(&suggestion, given.component);
+    report_unknown(given.property, &suggestion, given.component->name);
 }
 
 /* A name that is no field's stays readable, unless it is so near to one that it must be a slip. */
-static void assign_bare(ktxi_traits *traits, const ktxi_tiled_node *property)
+static void assign_bare(ktxi_traits *traits, const ktxi_tiled_node *property, size_t strength)
 {
     ktxi_assignment found = { .property = property };
     ktxi_suggestion suggestion = { .wanted = name_of(property) };
@@ -69,17 +82,17 @@ static void assign_bare(ktxi_traits *traits, const ktxi_tiled_node *property)
         if (field && found.field)
             ktxi_tiled_error(property, "name", "name it Component.Field", "both %s and %s have a field \"%s\"",
                              found.component->name, type->name, field->name);
-        found = field ? (ktxi_assignment){ type, field, property } : found;
+        found = field ? (ktxi_assignment){ type, field, property, strength } : found;
         suggest_fields(&suggestion, type);
     }
 
     if (!found.field && suggestion.best)
         report_unknown(property, &suggestion, traits->class_name);
     else
-        KTXI_APPEND(&traits->assignments, found);
+        add_assignment(traits, found);
 }
 
-static void assign(ktxi_translator *work, ktxi_traits *traits, const ktxi_tiled_node *property)
+static void assign(ktxi_translator *work, ktxi_traits *traits, const ktxi_tiled_node *property, size_t strength)
 {
     const char *name = name_of(property);
     const char *dot = strchr(name, '.');
@@ -87,13 +100,13 @@ static void assign(ktxi_translator *work, ktxi_traits *traits, const ktxi_tiled_
         component_named(work, dot ? ktxi_arena_text(&work->out->arena, name, (size_t)(dot - name)) : name);
     const bool is_class = strcmp(ktxi_tiled_text(property, "type", ""), "class") == 0;
     if (named && dot) {
-        assign_in(traits, named, dot + 1, property);
+        assign_in(traits, (ktxi_assignment){ named, NULL, property, strength }, dot + 1);
     } else if (named && is_class) {
-        KTXI_APPEND(&traits->assignments, ((ktxi_assignment){ named, NULL, property }));
+        add_assignment(traits, (ktxi_assignment){ named, NULL, property, strength });
         KTXI_TILED_EACH (member, property)
-            assign_in(traits, named, name_of(member), member);
+            assign_in(traits, (ktxi_assignment){ named, NULL, member, strength }, name_of(member));
     } else {
-        assign_bare(traits, property);
+        assign_bare(traits, property, strength);
     }
 }
 
@@ -118,12 +131,13 @@ static void resolve_class(ktxi_translator *work, ktxi_traits *traits)
     }
     ktxi_json_put_string(ktxi_key(work, prefab ? "prefab" : "tag"), prefab ? prefab->path : traits->class_name);
     if (traits->class_type)
-        KTXI_APPEND(&traits->assignments, ((ktxi_assignment){ traits->class_type, NULL, node }));
+        add_assignment(traits, (ktxi_assignment){ traits->class_type, .property = node });
 }
 
 typedef struct ranked {
     const ktxi_tiled_node *property;
-    size_t strength;
+    size_t owner;
+    size_t place; /* Among the properties of all the owners. */
 } ranked;
 
 static int compare_ranked(const void *first, const void *second)
@@ -131,7 +145,7 @@ static int compare_ranked(const void *first, const void *second)
     const ranked *a = first;
     const ranked *b = second;
     const int by_name = strcmp(name_of(a->property), name_of(b->property));
-    return by_name != 0 ? by_name : KTXI_COMPARE(b->strength, a->strength);
+    return by_name != 0 ? by_name : KTXI_COMPARE(b->place, a->place);
 }
 
 ktxi_traits ktxi_begin_traits(ktxi_translator *work, const ktxi_tiled_node *const *owners, size_t count)
@@ -142,7 +156,7 @@ ktxi_traits ktxi_begin_traits(ktxi_translator *work, const ktxi_tiled_node *cons
         if (ktxi_tiled_class(owners[i])[0])
             traits = (ktxi_traits){ .class_name = ktxi_tiled_class(owners[i]), .class_node = owners[i] };
         KTXI_TILED_EACH (child, owners[i]) {
-            const ranked property = { child, properties.count };
+            const ranked property = { child, i, properties.count };
             if (ktxi_tiled_is(child, "property"))
                 KTXI_APPEND(&properties, property);
         }
@@ -153,7 +167,7 @@ ktxi_traits ktxi_begin_traits(ktxi_translator *work, const ktxi_tiled_node *cons
     KTXI_SORT(&properties, compare_ranked);
     for (size_t i = 0; i < properties.count; i++) {
         if (i == 0 || strcmp(name_of(properties.items[i].property), name_of(properties.items[i - 1].property)) != 0)
-            assign(work, &traits, properties.items[i].property);
+            assign(work, &traits, properties.items[i].property, properties.items[i].owner);
     }
     KTXI_RELEASE(&properties);
     ktxi_mark(work, owners[count - 1], NULL);

@@ -115,6 +115,7 @@ typedef struct ktxi_assignment {
     const ktxi_type *component; /* NULL for a property that is only readable by name. */
     const ktxi_field *field;    /* NULL where the property, or the class, stands for the whole component. */
     const ktxi_tiled_node *property;
+    size_t strength; /* The place of the property's owner. */
 } ktxi_assignment;
 
 typedef struct ktxi_traits {
@@ -123,7 +124,6 @@ typedef struct ktxi_traits {
     const ktxi_document *prefab;
     const ktxi_type *class_type;
     KTXI_ARRAY(ktxi_assignment) assignments;
-
 } ktxi_traits;
 
 /* `owners` go from weakest to strongest, and may be NULL. Writes the entity's "tag" or "prefab", and opens its

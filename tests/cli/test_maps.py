@@ -72,6 +72,14 @@ class Maps(MapTest):
         guard = self.cooked(objects(placed))["Guard"]["components"]
         self.assertEqual((guard["Enemy"], guard["SpriteRenderer"]["Source"]), ({"Health": 4, "Mood": "Angry"}, [19, 1, 16, 16]))
 
+    def test_an_object_overrides_its_template_by_either_name_of_a_field(self):
+        for weak, strong in [("Health", "Enemy.Health"), ("Enemy.Health", "Health")]:
+            self.write("guard.tx", tag("template", tag("object", properties(**{weak: ("int", 9)}), type="Enemy")))
+            found = self.cooked(objects(thing(properties(**{strong: ("int", 4)}), template="guard.tx")))
+            self.assertEqual(found["Thing"]["components"]["Enemy"]["Health"], 4)
+        twice = properties(**{"Health": ("int", 1), "Enemy.Health": ("int", 2)})
+        self.assertIn('"Health" is repeated', self.refusal(tmx(objects(thing(twice, type="Enemy")))))
+
     def test_the_json_that_tiled_exports_gives_the_same_scene(self):
         solid = tag("objectgroup", tag("object", tag("polygon", points="0,0 8,4 2,9"), id=1, x=1, y=2))
         frames = tag("animation", tag("frame", tileid=2, duration=50))
