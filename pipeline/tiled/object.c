@@ -88,24 +88,22 @@ static void put_sprite(ktxi_translator *work, const ktxi_tile *tile, uint32_t gi
                        const ktxi_layer_style *style, ktxi_traits *traits)
 {
     const ktxi_point pivot = pivot_of(work, tile);
-    ktxi_begin_component(work, "SpriteRenderer");
+    ktxi_begin_component(work, traits, "SpriteRenderer");
     ktxi_put_picture(work, tile);
-    ktxi_put_reals(ktxi_key(work, "Size"),
+    ktxi_put_reals(ktxi_default_key(work, traits, "Size"),
                    (const double[]){ size.x != 0 ? size.x : tile->source[2], size.y != 0 ? size.y : tile->source[3] },
                    2);
-    ktxi_put_reals(ktxi_key(work, "Pivot"), (const double[]){ pivot.x, pivot.y }, 2);
-    ktxi_json_put_bool(ktxi_key(work, "FlipX"), gid & FLIP_X);
-    ktxi_json_put_bool(ktxi_key(work, "FlipY"), gid & FLIP_Y);
-    if (!ktxi_is_given(traits, "SpriteRenderer", "Color"))
-        ktxi_put_reals(ktxi_key(work, "Color"), style->color, 4);
-    if (!ktxi_is_given(traits, "SpriteRenderer", "Order"))
-        ktxi_json_put_u64(ktxi_key(work, "Order"), style->order);
-    ktxi_end_component(work, traits, "SpriteRenderer");
+    ktxi_put_reals(ktxi_default_key(work, traits, "Pivot"), (const double[]){ pivot.x, pivot.y }, 2);
+    ktxi_json_put_bool(ktxi_default_key(work, traits, "FlipX"), gid & FLIP_X);
+    ktxi_json_put_bool(ktxi_default_key(work, traits, "FlipY"), gid & FLIP_Y);
+    ktxi_put_reals(ktxi_default_key(work, traits, "Color"), style->color, 4);
+    ktxi_json_put_u64(ktxi_default_key(work, traits, "Order"), style->order);
+    ktxi_end_component(work, traits);
 
     if (ktxi_tiled_child(tile->node, "frame") || ktxi_tiled_child(tile->node, "objectgroup")) {
-        ktxi_begin_component(work, "MapTile");
+        ktxi_begin_component(work, traits, "MapTile");
         ktxi_put_tile_extras(work, tile);
-        ktxi_end_component(work, traits, "MapTile");
+        ktxi_end_component(work, traits);
     }
 }
 
@@ -143,18 +141,18 @@ static void put_object(ktxi_translator *work, const ktxi_tiled_node *object, con
     ktxi_point place = on_screen(
         work, (ktxi_point){ ktxi_tiled_number(object, "x", 0), ktxi_tiled_number(object, "y", 0) }, work->is_isometric);
     place.x += work->left_margin;
-    ktxi_begin_component(work, "Transform");
+    ktxi_begin_component(work, &traits, "Transform");
     ktxi_put_position(work, place, number_of(object, base, "rotation"));
-    ktxi_end_component(work, &traits, "Transform");
+    ktxi_end_component(work, &traits);
 
     /* A prefab that draws itself uses the tile only as its icon in the editor. */
     if (has_tile && !ktxi_prefab_has(&traits, "SpriteRenderer")) {
         put_sprite(work, &tile, gid,
                    (ktxi_point){ number_of(object, base, "width"), number_of(object, base, "height") }, style, &traits);
     } else if (gid == 0) {
-        ktxi_begin_component(work, "MapShape");
+        ktxi_begin_component(work, &traits, "MapShape");
         ktxi_put_shape(work, object, base, work->is_isometric);
-        ktxi_end_component(work, &traits, "MapShape");
+        ktxi_end_component(work, &traits);
     }
     ktxi_end_traits(work, &traits);
     ktxi_json_close(&work->json, '}');

@@ -175,33 +175,47 @@ ktxi_traits ktxi_begin_traits(ktxi_translator *work, const ktxi_tiled_node *cons
     return traits;
 }
 
-void ktxi_begin_component(ktxi_translator *work, const char *name)
+void ktxi_begin_component(ktxi_translator *work, ktxi_traits *traits, const char *name)
 {
+    traits->open_component = name;
     ktxi_json_open(ktxi_key(work, name), '{');
 }
 
-bool ktxi_is_given(const ktxi_traits *traits, const char *component, const char *field)
+static bool is_for_open_component(const ktxi_traits *traits, const ktxi_assignment *given)
+{
+    return given->property && given->component && strcmp(given->component->name, traits->open_component) == 0;
+}
+
+/* Tiled saves a colour that is not set as "". */
+static bool fills_field(const ktxi_assignment *given)
+{
+    return given->field &&
+           (given->field->type->kind != KTX_VALUE_COLOR || ktxi_tiled_text(given->property, "value", "")[0]);
+}
+
+ktxi_json_writer *ktxi_default_key(ktxi_translator *work, const ktxi_traits *traits, const char *field)
 {
     for (size_t i = 0; i < traits->assignments.count; i++) {
         const ktxi_assignment *given = &traits->assignments.items[i];
-        if (given->field && strcmp(given->component->name, component) == 0 && strcmp(given->field->name, field) == 0)
-            return true;
+        if (is_for_open_component(traits, given) && fills_field(given) && strcmp(given->field->name, field) == 0) {
+            work->dropped.size = 0;
+            work->dropping = (ktxi_json_writer){ .out = &work->dropped };
+            return &work->dropping;
+        }
     }
-    return false;
+    return ktxi_key(work, field);
 }
 
 /* Each assignment that is written is struck out. */
-void ktxi_end_component(ktxi_translator *work, ktxi_traits *traits, const char *name)
+void ktxi_end_component(ktxi_translator *work, ktxi_traits *traits)
 {
     const ktxi_tiled_mark outer = work->out->marks.items[work->out->marks.count - 1];
     for (size_t i = 0; i < traits->assignments.count; i++) {
         ktxi_assignment *given = &traits->assignments.items[i];
-        if (!given->property || !given->component || strcmp(given->component->name, name) != 0)
+        if (!is_for_open_component(traits, given))
             continue;
 
-        const bool is_unset_color = given->field && given->field->type->kind == KTX_VALUE_COLOR &&
-                                    !ktxi_tiled_text(given->property, "value", "")[0];
-        if (given->field && !is_unset_color) {
+        if (fills_field(given)) {
             ktxi_mark(work, given->property, "value");
             (void)ktxi_key(work, given->field->name);
             ktxi_put_field_value(work, given->property, given->field->type);
@@ -220,7 +234,7 @@ static void put_readables(ktxi_translator *work, const ktxi_traits *traits)
     if (!has_any)
         return;
 
-    ktxi_begin_component(work, "MapProperties");
+    ktxi_json_open(ktxi_key(work, "MapProperties"), '{');
     ktxi_json_put_string(ktxi_key(work, "Class"), traits->class_name);
     ktxi_json_open(ktxi_key(work, "Values"), '[');
     for (size_t i = 0; i < traits->assignments.count; i++) {
@@ -236,8 +250,8 @@ void ktxi_end_traits(ktxi_translator *work, ktxi_traits *traits)
     for (size_t i = 0; i < traits->assignments.count; i++) {
         const ktxi_assignment given = traits->assignments.items[i];
         if (given.property && given.component) {
-            ktxi_begin_component(work, given.component->name);
-            ktxi_end_component(work, traits, given.component->name);
+            ktxi_begin_component(work, traits, given.component->name);
+            ktxi_end_component(work, traits);
         }
     }
     put_readables(work, traits);

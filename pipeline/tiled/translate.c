@@ -78,12 +78,12 @@ static void put_image(ktxi_translator *work, const ktxi_tiled_node *layer, const
     if (!path)
         return;
 
-    ktxi_begin_component(work, "SpriteRenderer");
+    ktxi_begin_component(work, traits, "SpriteRenderer");
     ktxi_json_put_string(ktxi_key(work, "Texture"), path);
-    ktxi_put_reals(ktxi_key(work, "Color"), style->color, 4);
-    ktxi_json_put_verbatim(ktxi_key(work, "Pivot"), "[0,1]");
-    ktxi_json_put_u64(ktxi_key(work, "Order"), style->order);
-    ktxi_end_component(work, traits, "SpriteRenderer");
+    ktxi_put_reals(ktxi_default_key(work, traits, "Color"), style->color, 4);
+    ktxi_json_put_verbatim(ktxi_default_key(work, traits, "Pivot"), "[0,1]");
+    ktxi_json_put_u64(ktxi_default_key(work, traits, "Order"), style->order);
+    ktxi_end_component(work, traits);
 }
 
 static void put_layer_components(ktxi_translator *work, const ktxi_tiled_node *layer, const ktxi_layer_style *style,
@@ -91,22 +91,23 @@ static void put_layer_components(ktxi_translator *work, const ktxi_tiled_node *l
 {
     const bool has_cells = ktxi_tiled_is(layer, "layer");
     const double left = ktxi_tiled_number(layer, "offsetx", 0) + (has_cells ? work->left_margin : 0);
-    ktxi_begin_component(work, "Transform");
+    ktxi_begin_component(work, traits, "Transform");
     ktxi_put_position(work, (ktxi_point){ left, ktxi_tiled_number(layer, "offsety", 0) }, 0);
-    ktxi_end_component(work, traits, "Transform");
+    ktxi_end_component(work, traits);
 
-    ktxi_begin_component(work, "MapLayer");
-    ktxi_put_reals(ktxi_key(work, "Color"), style->color, 4);
-    ktxi_put_reals(ktxi_key(work, "Parallax"), (const double[]){ style->parallax.x, style->parallax.y }, 2);
-    ktxi_json_put_u64(ktxi_key(work, "Order"), style->order);
-    ktxi_json_put_bool(ktxi_key(work, "RepeatX"), ktxi_tiled_flag(layer, "repeatx", false));
-    ktxi_json_put_bool(ktxi_key(work, "RepeatY"), ktxi_tiled_flag(layer, "repeaty", false));
-    ktxi_end_component(work, traits, "MapLayer");
+    ktxi_begin_component(work, traits, "MapLayer");
+    ktxi_put_reals(ktxi_default_key(work, traits, "Color"), style->color, 4);
+    ktxi_put_reals(ktxi_default_key(work, traits, "Parallax"), (const double[]){ style->parallax.x, style->parallax.y },
+                   2);
+    ktxi_json_put_u64(ktxi_default_key(work, traits, "Order"), style->order);
+    ktxi_json_put_bool(ktxi_default_key(work, traits, "RepeatX"), ktxi_tiled_flag(layer, "repeatx", false));
+    ktxi_json_put_bool(ktxi_default_key(work, traits, "RepeatY"), ktxi_tiled_flag(layer, "repeaty", false));
+    ktxi_end_component(work, traits);
 
     if (has_cells) {
-        ktxi_begin_component(work, "Tilemap");
+        ktxi_begin_component(work, traits, "Tilemap");
         ktxi_put_tilemap(work, layer);
-        ktxi_end_component(work, traits, "Tilemap");
+        ktxi_end_component(work, traits);
     } else if (ktxi_tiled_is(layer, "imagelayer")) {
         put_image(work, layer, style, traits);
     }
@@ -160,14 +161,14 @@ static void put_map_entity(ktxi_translator *work)
     ktxi_json_put_u64(ktxi_key(work, "id"), ktxi_object_uuid(work, 0));
     ktxi_json_put_string(ktxi_key(work, "name"), "Map");
     ktxi_traits traits = ktxi_begin_traits(work, &map, 1);
-    ktxi_begin_component(work, "MapInfo");
+    ktxi_begin_component(work, &traits, "MapInfo");
     ktxi_json_put_i64(ktxi_key(work, "Columns"), ktxi_tiled_integer(map, "width", 0, INT32_MAX, 0));
     ktxi_json_put_i64(ktxi_key(work, "Rows"), ktxi_tiled_integer(map, "height", 0, INT32_MAX, 0));
     ktxi_put_reals(ktxi_key(work, "CellSize"), (const double[]){ work->cell.x, work->cell.y }, 2);
     ktxi_put_reals(ktxi_key(work, "Background"), background, 4);
     ktxi_put_point(ktxi_key(work, "ParallaxOrigin"), (ktxi_point){ ktxi_tiled_number(map, "parallaxoriginx", 0),
                                                                    ktxi_tiled_number(map, "parallaxoriginy", 0) });
-    ktxi_end_component(work, &traits, "MapInfo");
+    ktxi_end_component(work, &traits);
     ktxi_end_traits(work, &traits);
     ktxi_json_close(&work->json, '}');
 }
@@ -244,21 +245,25 @@ bool ktxi_tiled_translate(const ktxi_tiled_project *project, const ktxi_source *
 
     /* Without the extension, so that a map keeps its UUIDs when it is saved in the other form. */
     const char *stem = ktxi_arena_text(&out->arena, map->path, strlen(map->path) - strlen(".tmx"));
-    ktxi_translator work = { project,
-                             out,
-                             diagnostics,
-                             { .out = &out->bytes },
-                             own->root,
-                             ktxi_path_handle(stem),
-                             .roots = KTXI_ON_HEAP,
-                             .images = KTXI_ON_HEAP,
-                             .sets = KTXI_ON_HEAP,
-                             .ranges = KTXI_ON_HEAP,
-                             .object_ids = KTXI_ON_HEAP };
+    ktxi_translator work = {
+        .project = project,
+        .out = out,
+        .diagnostics = diagnostics,
+        .json.out = &out->bytes,
+        .map = own->root,
+        .map_id = ktxi_path_handle(stem),
+        .roots = KTXI_ON_HEAP,
+        .images = KTXI_ON_HEAP,
+        .sets = KTXI_ON_HEAP,
+        .ranges = KTXI_ON_HEAP,
+        .object_ids = KTXI_ON_HEAP,
+        .dropped = KTXI_ON_HEAP,
+    };
     if (own->root)
         put_scene(&work);
     ktxi_free_tilesets(&work);
     ktxi_map_free(&work.object_ids);
+    ktxi_buffer_free(&work.dropped);
 
     ktxi_text_open(&out->text, "", ktxi_buffer_bytes(&out->bytes), diagnostics);
     out->text.origin = find_origin;

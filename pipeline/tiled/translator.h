@@ -75,6 +75,8 @@ typedef struct ktxi_translator {
     ktxi_map sets;
     ktxi_map ranges;
     ktxi_map object_ids;
+    ktxi_buffer dropped; /* These two are for ktxi_default_key. */
+    ktxi_json_writer dropping;
     uint32_t layer_count;
     uint64_t cell_count;
     uint64_t entity_count;
@@ -124,6 +126,7 @@ typedef struct ktxi_traits {
     const ktxi_document *prefab;
     const ktxi_type *class_type;
     KTXI_ARRAY(ktxi_assignment) assignments;
+    const char *open_component;
 } ktxi_traits;
 
 /* `owners` go from weakest to strongest, and may be NULL. Writes the entity's "tag" or "prefab", and opens its
@@ -131,10 +134,11 @@ typedef struct ktxi_traits {
 ktxi_traits ktxi_begin_traits(ktxi_translator *work, const ktxi_tiled_node *const *owners, size_t count);
 bool ktxi_prefab_has(const ktxi_traits *traits, const char *component);
 
-/* Between these two go the fields that the map itself gives; `ktxi_is_given` says whether a property gives one. */
-void ktxi_begin_component(ktxi_translator *work, const char *name);
-bool ktxi_is_given(const ktxi_traits *traits, const char *component, const char *field);
-void ktxi_end_component(ktxi_translator *work, ktxi_traits *traits, const char *name);
+/* Between the first and the last go the fields that the map itself gives. The second is ktxi_key for a field that a
+ * property may fill instead; its writer then drops the value. */
+void ktxi_begin_component(ktxi_translator *work, ktxi_traits *traits, const char *name);
+ktxi_json_writer *ktxi_default_key(ktxi_translator *work, const ktxi_traits *traits, const char *field);
+void ktxi_end_component(ktxi_translator *work, ktxi_traits *traits);
 
 /* Writes the components that are left, and frees the traits. */
 void ktxi_end_traits(ktxi_translator *work, ktxi_traits *traits);

@@ -80,6 +80,14 @@ class Maps(MapTest):
         twice = properties(**{"Health": ("int", 1), "Enemy.Health": ("int", 2)})
         self.assertIn('"Health" is repeated', self.refusal(tmx(objects(thing(twice, type="Enemy")))))
 
+    def test_a_property_wins_over_how_the_map_would_draw(self):
+        look = properties(**{"SpriteRenderer.Pivot": "[0.5, 0.25]", "SpriteRenderer.Color": ("color", "")})
+        order = properties(**{"SpriteRenderer.Order": ("int", -5), "MapLayer.Parallax": "[2, 3]"})
+        found = self.cooked(objects(thing(look, gid=1), opacity=0.5), tag("imagelayer", tag("image", source="tiles.png") + order, name="Sky"))
+        sprite, sky = found["Thing"]["components"]["SpriteRenderer"], found["Sky"]["components"]
+        self.assertEqual((sprite["Pivot"], sprite["Color"]), ([0.5, 0.25], [1, 1, 1, 0.5]))
+        self.assertEqual((sky["SpriteRenderer"]["Order"], sky["MapLayer"]["Parallax"]), (-5, [2, 3]))
+
     def test_the_json_that_tiled_exports_gives_the_same_scene(self):
         solid = tag("objectgroup", tag("object", tag("polygon", points="0,0 8,4 2,9"), id=1, x=1, y=2))
         frames = tag("animation", tag("frame", tileid=2, duration=50))
