@@ -44,6 +44,21 @@ static void warn_of_other_rules(const editor *edit, const char *path)
     }
 }
 
+static void warn_if_no_longer_kept(const editor *edit, const char *path)
+{
+    const char *moved = ktxi_path_after(edit->plan, path);
+    bool was_kept = false;
+    bool is_kept = false;
+    for (size_t i = 0; i < edit->project->keep.count; i++) {
+        const char *pattern = edit->project->keep.items[i].text;
+        was_kept |= ktxi_glob_match(pattern, path);
+        is_kept |= ktxi_glob_match(ktxi_path_after(edit->plan, pattern), moved);
+    }
+    if (was_kept && !is_kept)
+        ktxi_report(&edit->plan->result->diagnostics, KTXI_WARNING, moved,
+                    "\"keep\" no longer names it, so --strip may drop it");
+}
+
 /* The comma after a value, past any comments; 0 where there is none. */
 static uint32_t comma_after(ktxi_bytes text, uint32_t at)
 {
@@ -167,7 +182,6 @@ static void update_redirects(editor *edit)
     ktxi_buffer added = KTXI_ON_HEAP;
     for (size_t i = 0; i < plan->assets.count; i++) {
         const char *path = plan->assets.items[i];
-        warn_of_other_rules(edit, path);
         if (!ktxi_map_get(&kept, ktxi_path_handle(path)) && !ktxi_map_get(&new_handles, ktxi_path_handle(path)))
             ktxi_write_format(&added, "%s%s    %s: %s", added.size > 0 ? "," : "", edit->newline,
                               ktxi_json_quoted(&plan->arena, path),
@@ -187,6 +201,28 @@ static void update_redirects(editor *edit)
     ktxi_map_free(&kept);
 }
 
+static void update_patterns(editor *edit)
+{
+    const ktxi_project *project = edit->project;
+    for (size_t i = 0; i < edit->plan->assets.count; i++) {
+        warn_of_other_rules(edit, edit->plan->assets.items[i]);
+        warn_if_no_longer_kept(edit, edit->plan->assets.items[i]);
+    }
+
+    for (size_t i = 0; i < project->rules.count; i++)
+        move_pattern(edit, project->rules.items[i].pattern, project->rules.items[i].offset);
+    for (size_t i = 0; i < project->keep.count; i++)
+        move_pattern(edit, project->keep.items[i].text, project->keep.items[i].offset);
+
+    /* The file's own come first in the project's list, before those of the command line. */
+    const uint32_t exclude = find_member(edit->json, 0, "exclude");
+    if (exclude == 0)
+        return;
+    const char *const *pattern = project->exclude.items;
+    KTXI_JSON_EACH_SPAN (item, edit->json, exclude)
+        move_pattern(edit, *pattern++, edit->json->spans.items[item].begin);
+}
+
 ktx_status ktxi_record_move(ktxi_move_plan *plan, ktxi_project *project)
 {
     if (!project->path) {
@@ -197,14 +233,7 @@ ktx_status ktxi_record_move(ktxi_move_plan *plan, ktxi_project *project)
     const ktxi_json_text *json = &project->text.json;
     editor edit = { plan, project, json, memchr(json->text.data, '\r', json->text.size) ? "\r\n" : "\n", { 0 } };
     update_redirects(&edit);
-    for (size_t i = 0; i < project->rules.count; i++)
-        move_pattern(&edit, project->rules.items[i].pattern, project->rules.items[i].offset);
-    for (size_t i = 0; i < project->keep.count; i++)
-        move_pattern(&edit, project->keep.items[i].text, project->keep.items[i].offset);
-    const uint32_t exclude = find_member(json, 0, "exclude");
-    for (uint32_t i = 0;
-         i < project->exclude.count && exclude + i + 1 < json->spans.items[exclude].after && exclude != 0; i++)
-        move_pattern(&edit, project->exclude.items[i], json->spans.items[exclude + i + 1].begin);
+    update_patterns(&edit);
 
     ktxi_error error;
     const ktx_status status =

@@ -167,6 +167,14 @@ class Moving(ProjectTest):
         self.assertEqual([self.tool("cat", f"{name}.txt").stdout for name in ("first", "second")], [b"old", b"new"])
         self.assertRegex(warnings, 'second.txt: warning: .*no longer leads to "third.txt"')
 
+    def test_a_move_warns_of_patterns_that_it_leaves_behind(self):
+        self.write("Skins/a.txt", "a")
+        self.write("Skins/b.txt", "b")
+        self.write_project('{"keep": ["Skins/**", "**/b.txt"], "rules": [{"match": "Skins/a.*", "codec": "none"}]}')
+        self.assertEqual(self.move("Skins/b.txt", "b.txt")["text"], "")
+        self.assertEqual(self.move("Skins", "Looks")["text"], "")
+        self.assertRegex(self.move("Looks/a.txt", "a.txt")["text"], '(?s)(?=.*"Looks/a.\\*" no longer applies).*"keep" no longer')
+
     def test_refusals_change_nothing(self):
         self.use_dungeon()
         before = self.files()
