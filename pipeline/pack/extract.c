@@ -1,6 +1,7 @@
 #include "pipeline/pack/extract.h"
 
 #include "formats/base/text.h"
+#include "formats/path/path.h"
 #include "pipeline/pack/destination.h"
 #include "pipeline/pack/export.h"
 #include "pipeline/source/source.h"
@@ -14,6 +15,21 @@ typedef struct extraction {
     ktxi_diagnostics *diagnostics;
     ktxi_arena arena;
 } extraction;
+
+/* A Tiled map comes out as a scene's JSON, which cooks only under a scene's extension. NULL for any other asset. */
+static const char *name_for_map(extraction *work, const ktxi_location *asset)
+{
+    ktxi_source source = { .path = ktxi_location_path(asset) };
+    ktxi_source_classify(&source);
+    if (!source.is_map || asset->entry.kind != KTX_KIND_SCENE)
+        return NULL;
+
+    const char *name = source.path;
+    do
+        name = ktxi_arena_format(&work->arena, "%s.ktx", name);
+    while (ktxi_index_find(work->opened->index, ktxi_path_handle(name)) != 0 && ktxi_path_is_sound(name));
+    return name;
+}
 
 /* The file is these bytes, or with an `asset` that asset's. */
 static bool write_file(extraction *work, const char *name, ktxi_bytes bytes, const ktxi_location *asset)
@@ -32,7 +48,8 @@ static bool write_file(extraction *work, const char *name, ktxi_bytes bytes, con
 
 static bool extract_asset(extraction *work, const ktxi_location *asset)
 {
-    const char *name = ktxi_location_path(asset);
+    const char *renamed = name_for_map(work, asset);
+    const char *name = renamed ? renamed : ktxi_location_path(asset);
     if (asset->entry.kind == KTX_KIND_FILE)
         return write_file(work, name, (ktxi_bytes){ 0 }, asset);
 
@@ -88,18 +105,31 @@ static void extract_types(extraction *work)
     ktxi_catalog_free(&nothing);
 }
 
-static void print_redirects(const ktxi_index *index, ktxi_json_writer *json)
+static void print_redirect(ktxi_json_writer *json, bool *is_open, const char *from, const char *to)
 {
+    if (!*is_open)
+        ktxi_json_open(ktxi_json_put_key(json, "redirects"), '{');
+    *is_open = true;
+    ktxi_json_put_string(ktxi_json_put_key(json, from), to);
+}
+
+/* Those of the maps come first, since the others may lead to them. */
+static void print_redirects(extraction *work, ktxi_json_writer *json)
+{
+    const ktxi_index *index = work->opened->index;
     bool is_open = false;
+    for (uint32_t i = 0; i < index->entry_count; i++) {
+        const ktxi_location asset = ktxi_opened_asset(work->opened, i);
+        const char *renamed = name_for_map(work, &asset);
+        if (renamed)
+            print_redirect(json, &is_open, ktxi_location_path(&asset), renamed);
+    }
+
     ktxi_pak_alias alias;
     for (uint32_t i = 0; ktxi_index_alias(index, i, &alias); i++) {
-        if (alias.kind != KTXI_ALIAS_REDIRECT)
-            continue;
-        if (!is_open)
-            ktxi_json_open(ktxi_json_put_key(json, "redirects"), '{');
-        is_open = true;
-        ktxi_json_put_string(ktxi_json_put_key(json, ktxi_index_string(index, alias.path)),
-                             ktxi_index_path_of(index, alias.target));
+        if (alias.kind == KTXI_ALIAS_REDIRECT)
+            print_redirect(json, &is_open, ktxi_index_string(index, alias.path),
+                           ktxi_index_path_of(index, alias.target));
     }
     if (is_open)
         ktxi_json_close(json, '}');
@@ -130,7 +160,7 @@ static void extract_project(extraction *work)
             ktxi_json_put_string(&json, ktxi_index_path_of(index, ktxi_index_built_scene(index, i)));
         ktxi_json_close(&json, ']');
     }
-    print_redirects(index, &json);
+    print_redirects(work, &json);
     ktxi_json_close(&json, '}');
     ktxi_write_text(&text, "\n");
     write_extra(work, KTXI_PROJECT_FILE, &text);

@@ -155,6 +155,17 @@ class Maps(MapTest):
         self.cook("--move", "Level", "World/Level")
         self.assertIn('"World/Level/art.png"', (self.assets / "set.json").read_text())
 
+    def test_an_extracted_map_cooks_again_and_answers_to_its_names(self):
+        (self.folder / "game/ktx.json").write_text('{"scenes": ["map.tmx"], "redirects": {"old.tmx": "map.tmx"}}')
+        self.write("map.tmx.ktx", {"name": "Other", "entities": []})
+        self.cooked(layer(random_cells(1)), objects(thing(properties(Sound=("file", "map.tmx")), type="Door"), thing(id=2, gid=3)))
+        first = json.dumps(self.cat("map")).replace("map.tmx", "map.tmx.ktx.ktx")
+        self.tool("extract", "-o", "again")
+        self.cook("--werror", source="again")
+        for name in ("map", "map.tmx", "old.tmx", "0"):
+            self.assertEqual(json.dumps(self.cat(name)), first)
+        self.assertEqual(self.cat("map.tmx.ktx")["name"], "Other")
+
     def test_faults_are_named(self):
         sound = cell_text([1] * 30, "zlib")
         for text, message in [
