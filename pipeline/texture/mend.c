@@ -12,7 +12,8 @@ enum {
     BMP_PLAIN_HEADER_SIZE = 40,
     BMP_ALPHA_HEADER_SIZE = 56,
     BMP_V4_HEADER_SIZE = 108,
-    BMP_BIT_FIELDS = 3
+    BMP_BIT_FIELDS = 3,
+    TGA_HEADER_SIZE = 18
 };
 
 static void write_rest(ktxi_buffer *out, ktxi_bytes file, size_t from)
@@ -131,9 +132,31 @@ static bool mend_bmp(ktxi_bytes file, ktxi_buffer *out)
     return true;
 }
 
+/* stb_image takes the index of a palette's first colour for a number of bytes to skip. So the palette starts at 0. */
+static bool mend_tga(ktxi_bytes file, ktxi_buffer *out)
+{
+    ktxi_reader reader = { .bytes = file };
+    const size_t palette_at = TGA_HEADER_SIZE + (size_t)ktxi_read_u8(&reader);
+    const bool has_palette = ktxi_read_u8(&reader) == 1; /* No other format has this second byte. */
+    (void)ktxi_read_u8(&reader);
+    const size_t range_at = reader.at;
+    const uint32_t first = read_u16(&reader);
+    const uint32_t end = first + read_u16(&reader);
+    const size_t color_size = (ktxi_read_u8(&reader) + 7U) / 8;
+    if (!has_palette || first == 0 || end > UINT16_MAX || palette_at > file.size)
+        return false;
+
+    ktxi_write(out, file.data, palette_at);
+    ktxi_store_u16(out->data + range_at, 0);
+    ktxi_store_u16(out->data + range_at + sizeof(uint16_t), (uint16_t)end);
+    ktxi_write_zeros(out, first * color_size);
+    write_rest(out, file, palette_at);
+    return true;
+}
+
 ktxi_bytes ktxi_mend_image(ktxi_bytes file, ktxi_buffer *storage)
 {
     const bool is_mended = (ktxi_bytes_have_at(file, 0, "\x89PNG", 4) && mend_png(file, storage)) ||
-                           (ktxi_bytes_have_at(file, 0, "BM", 2) && mend_bmp(file, storage));
+                           (ktxi_bytes_have_at(file, 0, "BM", 2) && mend_bmp(file, storage)) || mend_tga(file, storage);
     return is_mended && storage->size <= INT32_MAX ? ktxi_buffer_bytes(storage) : file;
 }

@@ -1,4 +1,4 @@
-/* Rewrites the headers that stb_image refuses though they are valid, or reads so that its pixels hold stray memory. */
+/* Rewrites the headers that stb_image refuses though they are valid, or reads so that its pixels are wrong. */
 #ifndef KTX_PIPELINE_TEXTURE_MEND_H
 #define KTX_PIPELINE_TEXTURE_MEND_H
 

@@ -197,6 +197,12 @@ class Formats(TextureTest):
                 at += length
             self.assertEqual(at, len(file))
 
+    def test_a_tga_palette_may_start_at_any_index(self):
+        header = struct.pack("<3B2HB4H2B", 3, 1, 1, 2, 2, 24, 0, 0, 2, 1, 8, 0x20)
+        self.write("a.tga", header + b"ID!" + bytes([0, 0, 255, 0, 255, 0]) + bytes([3, 2]))
+        self.cook("--werror")
+        self.assertEqual(list(self.pixels("a.tga").getdata()), [(0, 255, 0, 255), (255, 0, 0, 255)])
+
     def test_the_opengl_sample_uploads_a_texture(self):
         self.mips(picture(), format="bc7")
         self.assertIn(b"a.png is texture", self.execute(BUILD / "upload", self.pak, "a.png").stdout)
