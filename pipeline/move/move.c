@@ -134,6 +134,11 @@ static ktx_status move_files(ktxi_move_plan *plan, ktxi_build *build)
         return refuse(plan, to, "it exists already");
     if (ktxi_path_is_inside(plan->to, plan->from))
         return refuse(plan, to, "a folder cannot move into itself");
+    const bool changes_folder =
+        strcmp(ktxi_folder_of(&plan->arena, plan->from), ktxi_folder_of(&plan->arena, plan->to)) != 0;
+    if (changes_folder && ktxi_path_is_link(from))
+        return refuse(plan, from, "it is a symbolic link, which may lead nowhere from another folder");
+
     /* A tileset in a .json file is no asset, and so gets no redirect. */
     ktxi_state_load(&build->state, NULL, build->tool, &build->sources);
     ktxi_outline_sources(build);

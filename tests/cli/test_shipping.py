@@ -175,6 +175,13 @@ class Moving(ProjectTest):
         self.assertEqual(self.move("Skins", "Looks")["text"], "")
         self.assertRegex(self.move("Looks/a.txt", "a.txt")["text"], '(?s)(?=.*"Looks/a.\\*" no longer applies).*"keep" no longer')
 
+    def test_a_link_is_renamed_but_not_taken_from_its_folder(self):
+        self.write("../a.txt", "a")
+        (self.assets / "link.txt").symlink_to("../a.txt")
+        self.assertIn("symbolic link", self.move("link.txt", "Sub/link.txt", status=1)["text"])
+        self.move("link.txt", "other.txt")
+        self.assertEqual((self.assets / "other.txt").read_text(), "a")
+
     def test_refusals_change_nothing(self):
         self.use_dungeon()
         before = self.files()
