@@ -17,6 +17,7 @@ typedef struct finder {
     const ktxi_build *build;
     const char *document; /* The one being cooked. */
     KTXI_ARRAY(file_edits) files;
+    ktxi_map files_by_path; /* To their places, plus one. */
 } finder;
 
 static ktx_handle find_old_name(const ktxi_namespace *names, ktx_handle handle)
@@ -60,6 +61,19 @@ static const char *respell(finder *find, const char *spelling)
     return ktxi_arena_text(&find->plan->arena, path, strlen(path) - (omits_extension ? strlen(".ktxasset") : 0));
 }
 
+static ktxi_edits *edits_of(finder *find, const ktxi_text *text)
+{
+    const char *path = text->path[0] ? text->path : find->document;
+    const uint64_t key = ktxi_hash_string(path);
+    if (!ktxi_map_get(&find->files_by_path, key)) {
+        const file_edits file = { .path = ktxi_arena_string(&find->plan->arena, path),
+                                  .text_hash = ktxi_hash(text->json.text.data, text->json.text.size) };
+        KTXI_APPEND(&find->files, file);
+        (void)ktxi_map_put(&find->files_by_path, key, find->files.count);
+    }
+    return &find->files.items[ktxi_map_get(&find->files_by_path, key) - 1].edits;
+}
+
 static void note_reference(void *context, ktxi_text *text, uint32_t offset, const char *spelling)
 {
     /* A prefab that is expanded for another document has diagnostics of its own. */
@@ -68,18 +82,9 @@ static void note_reference(void *context, ktxi_text *text, uint32_t offset, cons
     if (!right)
         return;
 
-    const char *path = text->path[0] ? text->path : find->document;
-    size_t file = find->files.count;
-    while (file > 0 && strcmp(find->files.items[file - 1].path, path) != 0)
-        file--;
-    if (file == 0) {
-        KTXI_APPEND(&find->files, ((file_edits){ ktxi_arena_string(&find->plan->arena, path),
-                                                 ktxi_hash(text->json.text.data, text->json.text.size),
-                                                 { 0 } }));
-        file = find->files.count;
-    }
-    KTXI_APPEND(&find->files.items[file - 1].edits, ((ktxi_edit){ offset, ktxi_json_string_end(&text->json, offset),
-                                                                  ktxi_json_quoted(&find->plan->arena, right) }));
+    ktxi_edits *edits = edits_of(find, text);
+    const uint32_t end = ktxi_json_string_end(&text->json, offset);
+    KTXI_APPEND(edits, ((ktxi_edit){ offset, end, ktxi_json_quoted(&find->plan->arena, right) }));
 }
 
 static void cook_documents(finder *find, ktxi_build *build)
@@ -123,7 +128,13 @@ ktx_status ktxi_rewrite_file(ktxi_move_plan *plan, const char *path, uint64_t te
 
 ktx_status ktxi_rewrite_references(ktxi_move_plan *plan, ktxi_build *build)
 {
-    finder find = { { find_old_name, find_no_index, find_old_scene }, plan, KTXI_ON_HEAP, .build = build };
+    finder find = {
+        .old_names = { find_old_name, find_no_index, find_old_scene },
+        .plan = plan,
+        .places = KTXI_ON_HEAP,
+        .build = build,
+        .files_by_path = KTXI_ON_HEAP,
+    };
     for (size_t i = 0; i < plan->assets.count; i++) {
         (void)ktxi_map_put(&find.places, ktxi_path_handle(plan->assets.items[i]), i + 1);
         (void)ktxi_map_put(&find.places, ktxi_path_handle(ktxi_decompose(&plan->arena, plan->assets.items[i])), i + 1);
@@ -140,7 +151,7 @@ ktx_status ktxi_rewrite_references(ktxi_move_plan *plan, ktxi_build *build)
         file_edits *file = &find.files.items[i];
         if (ktxi_rewrite_file(plan, file->path, file->text_hash, &file->edits) != KTX_OK)
             status = KTX_ERR_IO;
-        KTXI_RELEASE(&find.files.items[i].edits);
+        KTXI_RELEASE(&file->edits);
     }
     if (ktxi_rewrite_tiled_files(plan, build) != KTX_OK)
         status = KTX_ERR_IO;
@@ -148,6 +159,7 @@ ktx_status ktxi_rewrite_references(ktxi_move_plan *plan, ktxi_build *build)
         ktxi_report(&plan->result->diagnostics, KTXI_WARNING, build->project.root,
                     "the project had errors, which may hide references; those still resolve through the redirects");
     KTXI_RELEASE(&find.files);
+    ktxi_map_free(&find.files_by_path);
     ktxi_map_free(&find.places);
     return status;
 }
