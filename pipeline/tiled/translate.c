@@ -262,6 +262,8 @@ bool ktxi_tiled_translate(const ktxi_tiled_project *project, const ktxi_source *
     if (own->root)
         put_scene(&work);
     ktxi_free_tilesets(&work);
+    ktxi_map_free(&work.roots);
+    ktxi_map_free(&work.images);
     ktxi_map_free(&work.object_ids);
     ktxi_buffer_free(&work.dropped);
 

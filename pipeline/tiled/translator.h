@@ -91,12 +91,14 @@ void ktxi_put_point(ktxi_json_writer *json, ktxi_point point);
 void ktxi_put_position(ktxi_translator *work, ktxi_point point, double degrees);
 uint64_t ktxi_object_uuid(const ktxi_translator *work, int64_t id);
 
-/* tileset.c. Each reports what it cannot find. */
+/* inputs.c. Each reports what it cannot find. */
 const ktxi_source *ktxi_find_file(ktxi_translator *work, const ktxi_tiled_node *node, const char *name,
                                   const char *what, ktxi_input_kind need, ktxi_severity severity);
 const ktxi_tiled_node *ktxi_open_input(ktxi_translator *work, const ktxi_tiled_node *node, const char *name,
                                        const char *kind);
 ktxi_tiled_image ktxi_image_of(ktxi_translator *work, const ktxi_tiled_node *node, bool needs_size);
+
+/* tileset.c. A tile that is not found is reported at the value `name` of `user`. */
 ktxi_tile_ranges ktxi_tilesets_of(ktxi_translator *work, const ktxi_tiled_node *owner);
 bool ktxi_find_tile(ktxi_translator *work, ktxi_tile_ranges tilesets, uint32_t gid, const ktxi_tiled_node *user,
                     const char *name, ktxi_tile *tile);
