@@ -3,6 +3,7 @@
 #include <stb_dxt.h>
 
 #include "formats/texture/texture.h"
+#include "pipeline/texture/bands.h"
 #include "pipeline/texture/bc7/bc7.h"
 
 typedef struct job {

@@ -35,15 +35,6 @@ static inline uint32_t ktxi_fitted_side(uint32_t side, const ktxi_image *image, 
     return max_size == 0 || longest <= max_size ? side : KTXI_MAX((side * max_size + longest / 2) / longest, 1);
 }
 
-typedef struct ktxi_rows {
-    uint32_t first;
-    uint32_t end;
-} ktxi_rows;
-
-/* Work on an image is shared out in bands of rows, which are whole blocks of every format. */
-size_t ktxi_band_count(uint32_t width, uint32_t height);
-ktxi_rows ktxi_band_rows(uint32_t width, uint32_t height, size_t band);
-
 /* Keeps the depth that the file has. False, after an error, for a file that is damaged or not an image. */
 bool ktxi_image_decode(ktxi_bytes file, ktxi_image *image, ktxi_diagnostics *diagnostics);
 

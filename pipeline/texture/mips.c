@@ -3,6 +3,7 @@
 
 #include "formats/texture/texture.h"
 #include "pipeline/texture/alpha.h"
+#include "pipeline/texture/bands.h"
 
 typedef struct rendering {
     const ktxi_level *level;

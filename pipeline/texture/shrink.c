@@ -1,5 +1,7 @@
 #include "pipeline/texture/shrink.h"
 
+#include "pipeline/texture/bands.h"
+
 typedef struct tap {
     uint32_t source;
     float weight;
