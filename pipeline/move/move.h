@@ -11,8 +11,8 @@ typedef struct ktxi_move_result {
     ktxi_diagnostics diagnostics;
 } ktxi_move_result;
 
-/* The paths are from the asset root, or from the current folder. The diagnostics are to be freed whatever the status.
- */
+/* The paths are from the asset root, or from the current folder. The diagnostics are to be freed whatever the
+ * status. */
 ktx_status ktxi_move(const ktxi_cook_options *options, const char *from, const char *to, ktxi_move_result *result);
 
 #endif

@@ -1,5 +1,5 @@
-/* Writes a pak's assets into a folder or an archive, with the types and the project file that they need to cook again.
- */
+/* Writes a pak's assets into a folder or an archive, with the types and the project file that they need to cook
+ * again. */
 #ifndef KTX_PIPELINE_PACK_EXTRACT_H
 #define KTX_PIPELINE_PACK_EXTRACT_H
 

@@ -43,10 +43,12 @@ static void put_default(exporter *out, const ktxi_type *type, const uint8_t *val
 {
     const bool is_json_in_a_string =
         strcmp(tiled_type_of(type), "string") == 0 && type->kind != KTX_VALUE_STRING && type->kind != KTX_VALUE_ENUM;
-    if (type->kind == KTX_VALUE_STRUCT || type->kind == KTX_VALUE_ENTITY || type->kind == KTX_VALUE_ASSET) {
-        ktxi_json_put_verbatim(&out->values.json, type->kind == KTX_VALUE_STRUCT   ? "{}"
-                                                  : type->kind == KTX_VALUE_ENTITY ? "0"
-                                                                                   : "\"\"");
+    if (type->kind == KTX_VALUE_STRUCT) {
+        ktxi_json_put_verbatim(&out->values.json, "{}");
+    } else if (type->kind == KTX_VALUE_ENTITY) {
+        ktxi_json_put_u64(&out->values.json, 0);
+    } else if (type->kind == KTX_VALUE_ASSET) {
+        ktxi_json_put_string(&out->values.json, "");
     } else if (type->kind == KTX_VALUE_COLOR) {
         put_color(out, value);
     } else if (is_json_in_a_string) {
@@ -157,11 +159,12 @@ static void put_prefabs(exporter *out)
 
 void ktxi_write_tiled_types(const ktxi_opened_pak *opened, ktxi_buffer *out)
 {
-    exporter work = { opened,
-                      { { .out = out, .pretty = true }, opened->index, &opened->types, { { 0 }, { 0 } }, NULL },
-                      KTXI_ON_HEAP,
-                      KTXI_ON_HEAP,
-                      0 };
+    exporter work = {
+        .opened = opened,
+        .values = { .json = { .out = out, .pretty = true }, .index = opened->index, .types = &opened->types },
+        .arena = KTXI_ON_HEAP,
+        .prefab_names = KTXI_ON_HEAP,
+    };
     ktxi_json_open(&work.values.json, '[');
     put_prefabs(&work);
 

@@ -78,8 +78,14 @@ static void encode_band(void *context, size_t band, ktxi_worker worker)
 void ktxi_encode_blocks(ktxi_worker worker, ktxi_texture_encoder *encoders, const ktx_texture_info *info,
                         ktxi_quality quality, const ktxi_image *mip, ktxi_buffer *out)
 {
-    job work = { encoders, info->format, ktxi_format_row_of(info->format), info->flags & KTX_TEXELS_SRGB, quality,
-                 mip,      NULL };
+    job work = {
+        .encoders = encoders,
+        .format = info->format,
+        .row = ktxi_format_row_of(info->format),
+        .srgb = info->flags & KTX_TEXELS_SRGB,
+        .quality = quality,
+        .mip = mip,
+    };
     work.out = ktxi_buffer_extend(out, size_of_rows(&work, mip->height));
     ktxi_parallel(worker, ktxi_band_count(mip->width, mip->height), encode_band, &work);
 }

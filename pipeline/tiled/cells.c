@@ -53,7 +53,7 @@ static uint32_t add_block(layer_cells *cells, const ktxi_tiled_node *block)
 static void put_tile(layer_cells *cells, const ktxi_tile *tile)
 {
     ktxi_translator *work = cells->work;
-    const bool fills_cell = strcmp(ktxi_tiled_text(tile->set->node, "tilerendersize", ""), "grid") == 0;
+    const bool fills_cell = ktxi_tiled_says(tile->set->node, "tilerendersize", "grid");
     const ktxi_point size = fills_cell ? work->cell : (ktxi_point){ tile->source[2], tile->source[3] };
     ktxi_json_open(&work->json, '{');
     ktxi_put_picture(work, tile);
@@ -170,45 +170,55 @@ static void put_runs(layer_cells *cells)
     ktxi_json_close(&work->json, ']');
 }
 
-/* Gives whether it is hexagonal. Tiled rounds a staggered cell's sides down to even numbers. */
-static bool put_grid(ktxi_translator *work)
+typedef enum grid_kind {
+    ORTHOGONAL,
+    ISOMETRIC,
+    STAGGERED,
+    HEXAGONAL
+} grid_kind;
+
+/* Tiled's name, and that of the member of TilemapGrid. */
+static const char *const grid_names[][2] = {
+    [ORTHOGONAL] = { "orthogonal", "Orthogonal" },
+    [ISOMETRIC] = { "isometric", "Isometric" },
+    [STAGGERED] = { "staggered", "Staggered" },
+    [HEXAGONAL] = { "hexagonal", "Hexagonal" },
+};
+
+static grid_kind grid_of(const ktxi_tiled_node *map)
 {
-    static const char *const orientations[][2] = { { "orthogonal", "Orthogonal" },
-                                                   { "isometric", "Isometric" },
-                                                   { "staggered", "Staggered" },
-                                                   { "hexagonal", "Hexagonal" } };
-
-    const ktxi_tiled_node *map = work->map;
     const char *orientation = ktxi_tiled_text(map, "orientation", "orthogonal");
-    size_t grid = 0;
-    while (grid < KTXI_COUNT(orientations) && strcmp(orientation, orientations[grid][0]) != 0)
-        grid++;
-    if (grid == KTXI_COUNT(orientations)) {
-        ktxi_tiled_error(map, "orientation", NULL, "the orientation \"%s\" is not supported", orientation);
-        grid = 0;
+    for (size_t i = 0; i < KTXI_COUNT(grid_names); i++) {
+        if (strcmp(orientation, grid_names[i][0]) == 0)
+            return (grid_kind)i;
     }
+    ktxi_tiled_error(map, "orientation", NULL, "the orientation \"%s\" is not supported", orientation);
+    return ORTHOGONAL;
+}
 
-    const bool is_staggered = grid >= 2;
-    const char *order = grid == 0 ? ktxi_tiled_text(map, "renderorder", "") : "";
+/* Tiled rounds a staggered cell's sides down to even numbers. */
+static void put_grid(ktxi_translator *work, grid_kind grid)
+{
+    const ktxi_tiled_node *map = work->map;
+    const bool is_staggered = grid == STAGGERED || grid == HEXAGONAL;
+    const char *order = grid == ORTHOGONAL ? ktxi_tiled_text(map, "renderorder", "") : "";
     const uint32_t sides = is_staggered ? ~1U : ~0U;
-    ktxi_json_put_string(ktxi_key(work, "Grid"), orientations[grid][1]);
+    ktxi_json_put_string(ktxi_key(work, "Grid"), grid_names[grid][1]);
     ktxi_put_reals(ktxi_key(work, "CellSize"),
                    (const double[]){ (uint32_t)work->cell.x & sides, (uint32_t)work->cell.y & sides }, 2);
     ktxi_json_put_bool(ktxi_key(work, "FromRight"), strstr(order, "left") != NULL);
     ktxi_json_put_bool(ktxi_key(work, "FromBottom"), strstr(order, "up") != NULL);
-    ktxi_json_put_bool(ktxi_key(work, "StaggerColumns"),
-                       is_staggered && strcmp(ktxi_tiled_text(map, "staggeraxis", ""), "x") == 0);
-    ktxi_json_put_bool(ktxi_key(work, "StaggerEven"),
-                       is_staggered && strcmp(ktxi_tiled_text(map, "staggerindex", ""), "even") == 0);
+    ktxi_json_put_bool(ktxi_key(work, "StaggerColumns"), is_staggered && ktxi_tiled_says(map, "staggeraxis", "x"));
+    ktxi_json_put_bool(ktxi_key(work, "StaggerEven"), is_staggered && ktxi_tiled_says(map, "staggerindex", "even"));
     ktxi_json_put_i64(ktxi_key(work, "HexSide"),
-                      grid == 3 ? ktxi_tiled_integer(map, "hexsidelength", 0, UINT16_MAX, 0) : 0);
-    return grid == 3;
+                      grid == HEXAGONAL ? ktxi_tiled_integer(map, "hexsidelength", 0, UINT16_MAX, 0) : 0);
 }
 
 void ktxi_put_tilemap(ktxi_translator *work, const ktxi_tiled_node *layer)
 {
     layer_cells cells = { work, layer, .numbers = KTXI_ON_HEAP };
-    const bool is_hexagonal = put_grid(work);
+    const grid_kind grid = grid_of(work->map);
+    put_grid(work, grid);
     if (ktxi_tiled_flag(work->map, "infinite", false) || ktxi_tiled_child(layer, "chunk")) {
         KTXI_TILED_EACH (chunk, layer) {
             if (ktxi_tiled_is(chunk, "chunk"))
@@ -218,7 +228,7 @@ void ktxi_put_tilemap(ktxi_translator *work, const ktxi_tiled_node *layer)
     } else {
         ktxi_json_put_u64(ktxi_key(work, "Columns"), add_block(&cells, layer));
     }
-    put_cells(&cells, is_hexagonal);
+    put_cells(&cells, grid == HEXAGONAL);
     KTXI_RELEASE(&cells.runs);
     ktxi_map_free(&cells.numbers);
 }

@@ -32,8 +32,8 @@ typedef struct ktxi_tiled_file {
     ktxi_tiled_node *root; /* NULL after a syntax error. */
 } ktxi_tiled_file;
 
-/* `path` is the asset's, and `shown_path` what diagnostics give. `bytes` must outlast the file, which stays in place.
- */
+/* `path` is the asset's, and `shown_path` what diagnostics give. `bytes` must outlast the file, which stays in
+ * place. */
 void ktxi_tiled_open(ktxi_tiled_file *file, const char *path, const char *shown_path, ktxi_bytes bytes,
                      ktxi_diagnostics *diagnostics);
 
@@ -53,6 +53,11 @@ double ktxi_tiled_number(const ktxi_tiled_node *node, const char *name, double f
 int64_t ktxi_tiled_integer(const ktxi_tiled_node *node, const char *name, int64_t least, int64_t most,
                            int64_t fallback);
 bool ktxi_tiled_flag(const ktxi_tiled_node *node, const char *name, bool fallback);
+
+static inline bool ktxi_tiled_says(const ktxi_tiled_node *node, const char *name, const char *text)
+{
+    return strcmp(ktxi_tiled_text(node, name, ""), text) == 0;
+}
 
 /* Under "type", or in Tiled 1.9 under "class"; else "". */
 const char *ktxi_tiled_class(const ktxi_tiled_node *node);

@@ -173,7 +173,7 @@ static int compare_placed(const void *first, const void *second)
 /* In the order in which Tiled draws them. */
 void ktxi_put_objects(ktxi_translator *work, const ktxi_tiled_node *layer, const ktxi_layer_style *style)
 {
-    const bool is_by_index = strcmp(ktxi_tiled_text(layer, "draworder", ""), "index") == 0;
+    const bool is_by_index = ktxi_tiled_says(layer, "draworder", "index");
     KTXI_ARRAY(placed) objects = { 0 };
     KTXI_TILED_EACH (child, layer) {
         if (ktxi_tiled_is(child, "object"))

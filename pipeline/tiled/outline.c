@@ -9,7 +9,7 @@ void ktxi_tiled_visit_paths(const ktxi_tiled_node *node, ktxi_tiled_path_visitor
     const ktxi_tiled_value *other = ktxi_tiled_find(node, is_property ? "value" : "image");
     if (input && input->text[0])
         visit(context, node, input, KTXI_TILED_INPUT);
-    if (other && other->text[0] && (!is_property || strcmp(ktxi_tiled_text(node, "type", ""), "file") == 0))
+    if (other && other->text[0] && (!is_property || ktxi_tiled_says(node, "type", "file")))
         visit(context, node, other, is_property ? KTXI_TILED_PROPERTY : KTXI_TILED_IMAGE);
 
     KTXI_TILED_EACH (child, node)

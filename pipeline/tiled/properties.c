@@ -98,7 +98,7 @@ static void assign(ktxi_translator *work, ktxi_traits *traits, const ktxi_tiled_
     const char *dot = strchr(name, '.');
     const ktxi_type *named =
         component_named(work, dot ? ktxi_arena_text(&work->out->arena, name, (size_t)(dot - name)) : name);
-    const bool is_class = strcmp(ktxi_tiled_text(property, "type", ""), "class") == 0;
+    const bool is_class = ktxi_tiled_says(property, "type", "class");
     if (named && dot) {
         assign_in(traits, (ktxi_assignment){ named, NULL, property, strength }, dot + 1);
     } else if (named && is_class) {

@@ -216,7 +216,7 @@ static void put_scene(ktxi_translator *work)
     const int64_t width = ktxi_tiled_integer(map, "tilewidth", 1, UINT16_MAX, 1);
     const int64_t half_across = ktxi_tiled_integer(map, "height", 0, INT32_MAX, 0) * width / 2;
     work->cell = (ktxi_point){ (double)width, (double)ktxi_tiled_integer(map, "tileheight", 1, UINT16_MAX, 1) };
-    work->is_isometric = strcmp(ktxi_tiled_text(map, "orientation", ""), "isometric") == 0;
+    work->is_isometric = ktxi_tiled_says(map, "orientation", "isometric");
     work->left_margin = work->is_isometric ? (double)half_across : 0;
     work->tilesets = ktxi_tilesets_of(work, map);
     collect_object_ids(work, map);
