@@ -36,6 +36,7 @@ ktx_status ktxi_output_commit(ktxi_output *output, const char *path, bool durabl
         return ktxi_fail(error, KTX_ERR_IO, "%s",
                          old.type == KTXI_FILE_FOLDER ? "it is a folder" : "not a regular file");
 
+    ktxi_file_copy_mode(output->file, path);
     if (durable)
         KTXI_TRY(ktxi_file_sync(output->file, error));
     if (output->temporary_path.size == 0) {

@@ -18,6 +18,9 @@ ktx_status ktxi_file_give_name(ktxi_file file, const char *path, ktxi_error *err
 ktx_status ktxi_file_write(ktxi_file file, uint64_t offset, ktxi_bytes bytes, ktxi_error *error);
 ktx_status ktxi_file_resize(ktxi_file file, uint64_t size, ktxi_error *error);
 
+/* Gives a file the permissions of the one at `path`, where the system has them. */
+void ktxi_file_copy_mode(ktxi_file file, const char *path);
+
 /* Starts a range on its way to the disk, so that a later sync has less to wait for. */
 void ktxi_file_start_sync(ktxi_file file, uint64_t offset, uint64_t size);
 ktx_status ktxi_file_sync(ktxi_file file, ktxi_error *error);

@@ -52,6 +52,13 @@ ktx_status ktxi_file_resize(ktxi_file file, uint64_t size, ktxi_error *error)
     return ftruncate(ktxi_descriptor_of(file), (off_t)size) == 0 ? KTX_OK : ktxi_fail_errno(error);
 }
 
+void ktxi_file_copy_mode(ktxi_file file, const char *path)
+{
+    struct stat old;
+    if (stat(path, &old) == 0)
+        (void)fchmod(ktxi_descriptor_of(file), old.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
+}
+
 void ktxi_file_start_sync(ktxi_file file, uint64_t offset, uint64_t size)
 {
 #if defined(__linux__) && !defined(__ANDROID__)

@@ -43,6 +43,12 @@ ktx_status ktxi_file_resize(ktxi_file file, uint64_t size, ktxi_error *error)
                : ktxi_fail_system(error);
 }
 
+void ktxi_file_copy_mode(ktxi_file file, const char *path)
+{
+    (void)file;
+    (void)path;
+}
+
 void ktxi_file_start_sync(ktxi_file file, uint64_t offset, uint64_t size)
 {
     (void)file;
