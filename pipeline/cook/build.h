@@ -109,9 +109,10 @@ void ktxi_settle_sources(ktxi_build *build);
 void ktxi_hash_sources(ktxi_build *build);
 bool ktxi_outline_source(ktxi_build *build, ktxi_source *source);
 void ktxi_outline_sources(ktxi_build *build);
-/* Marks the files that maps only read, and the images that have colour keys; and hashes both. */
-void ktxi_follow_maps(ktxi_build *build);
 void ktxi_load_types(ktxi_build *build);
+
+/* maps.c: marks the files that maps only read, and the images that have colour keys; and hashes both. */
+void ktxi_follow_maps(ktxi_build *build);
 
 /* bases.c: the paks that a mod refers to. The last lists, among the aliases, those of their assets that it uses. */
 ktx_status ktxi_open_bases(ktxi_build *build);

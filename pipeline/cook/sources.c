@@ -2,7 +2,6 @@
 #include "pipeline/cook/build.h"
 
 #include "pipeline/source/scan.h"
-#include "pipeline/tiled/outline.h"
 
 enum {
     SOURCES_PER_JOB = 16
@@ -37,7 +36,6 @@ void ktxi_find_sources(ktxi_build *build)
 
 void ktxi_settle_sources(ktxi_build *build)
 {
-
     ktxi_strings raw = { 0 };
     add_patterns(build, &build->options->raw, &raw);
     for (size_t i = 0; i < build->sources.count; i++) {
@@ -125,51 +123,6 @@ void ktxi_outline_sources(ktxi_build *build)
         if (ktxi_kind_is_document(build->sources.items[i].kind))
             ktxi_outline_apply(&build->sources.items[i], &build->arena);
     }
-}
-
-static void follow_use(ktxi_build *build, const ktxi_source *user, ktxi_source *used, uint32_t number,
-                       ktxi_numbers *waiting)
-{
-    if (number == 1 && used->kind == KTX_KIND_FILE && !used->settings.raw) {
-        used->use = KTXI_USE_INPUT;
-        used->kind = KTX_KIND_NONE;
-        (void)ktxi_outline_source(build, used);
-        KTXI_APPEND(waiting, (uint64_t)(used - build->sources.items));
-    }
-    if (!used->has_digest)
-        (void)ktxi_source_hash(build->project.root, used, NULL);
-
-    if (number > 1 && used->color_key != 0 && used->color_key != number)
-        ktxi_report(build->diagnostics, KTXI_ERROR, ktxi_join_path(&build->arena, build->project.root, user->disk_path),
-                    "another file gives \"%s\" another colour key; make a copy of the image", used->path);
-    else if (number > 1)
-        used->color_key = number;
-}
-
-void ktxi_follow_maps(ktxi_build *build)
-{
-    ktxi_numbers waiting = { 0 };
-    ktxi_map by_handle = KTXI_ON_HEAP;
-    for (size_t i = 0; i < build->sources.count; i++) {
-        if (ktxi_source_is_tiled(&build->sources.items[i]))
-            KTXI_APPEND(&waiting, i);
-    }
-    for (size_t i = 0; waiting.count > 0 && i < build->sources.count; i++)
-        (void)ktxi_map_put_pointer(&by_handle, build->sources.items[i].handle, &build->sources.items[i]);
-
-    for (size_t i = 0; i < waiting.count; i++) {
-        const ktxi_source *user = &build->sources.items[waiting.items[i]];
-        uint32_t entities;
-        for (ktxi_reader uses = ktxi_outline_uses(user->outline, &entities);
-             ktxi_reader_remaining(&uses) > 0 && !uses.failed;) {
-            ktxi_source *used = ktxi_map_get_pointer(&by_handle, ktxi_path_handle(ktxi_read_string(&uses)));
-            const uint32_t number = ktxi_read_u32(&uses);
-            if (used)
-                follow_use(build, user, used, number, &waiting);
-        }
-    }
-    ktxi_map_free(&by_handle);
-    KTXI_RELEASE(&waiting);
 }
 
 void ktxi_load_types(ktxi_build *build)
