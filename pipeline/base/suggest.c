@@ -93,6 +93,11 @@ void ktxi_suggest_each(ktxi_suggestion *suggestion, const char *const *candidate
         ktxi_suggest(suggestion, *candidates);
 }
 
+bool ktxi_suggestion_is_slip(const ktxi_suggestion *suggestion)
+{
+    return suggestion->best && suggestion->distance <= MOST_EDITS;
+}
+
 const char *ktxi_suggestion_hint(const ktxi_suggestion *suggestion, ktxi_arena *arena)
 {
     if (suggestion->best)

@@ -68,6 +68,16 @@ static ktxi_strings find_recorded(ktxi_move_plan *plan, const ktxi_project *proj
     return assets;
 }
 
+/* A redirect keeps a scene's path, but not its stem. */
+static void add_asset(ktxi_move_plan *plan, const ktxi_source *source, const char *moved)
+{
+    KTXI_APPEND(&plan->assets, ktxi_arena_string(&plan->arena, source->path));
+    const char *stem = ktxi_path_stem(&plan->arena, source->path);
+    if (source->kind == KTX_KIND_SCENE && !ktxi_same_letters(stem, ktxi_path_stem(&plan->arena, moved)))
+        ktxi_report(&plan->result->diagnostics, KTXI_WARNING, moved,
+                    "code and saves that load it by its stem \"%s\" will find it only if that is its \"name\"", stem);
+}
+
 static ktx_status find_assets(ktxi_move_plan *plan, ktxi_build *build)
 {
     ktxi_map staying = KTXI_ON_HEAP;
@@ -98,7 +108,7 @@ static ktx_status find_assets(ktxi_move_plan *plan, ktxi_build *build)
         else if (moved.kind != unmoved.kind || moved.use != unmoved.use || moved.is_map != unmoved.is_map)
             status = refuse(plan, moved.path, "with that extension it would be another kind of asset");
         else if (source->use == KTXI_USE_ASSET)
-            KTXI_APPEND(&plan->assets, ktxi_arena_string(&plan->arena, source->path));
+            add_asset(plan, source, moved.path);
     }
     KTXI_RELEASE(&recorded);
     ktxi_map_free(&staying);

@@ -79,6 +79,28 @@ static void mend_path(void *context, const ktxi_tiled_node *node, const ktxi_til
     replace_path(mend, node->file, spelling->offset, ktxi_relative_path(arena, folder, target));
 }
 
+/* A class names a prefab by its path or its stem. Where another has the new stem too, it takes the path. */
+static void mend_classes(mender *mend, const ktxi_tiled_node *node)
+{
+    const ktxi_catalog *catalog = &mend->build->catalog;
+    const char *name = ktxi_tiled_class(node);
+    const ktxi_source *rival = NULL;
+    const ktxi_source *prefab = name[0] ? ktxi_catalog_find_prefab(catalog, name, &rival) : NULL;
+    if (prefab && !rival && ktxi_path_before(mend->plan, prefab->path) != prefab->path) {
+        const char *stem = ktxi_path_stem(&mend->plan->arena, prefab->path);
+        const bool may_be_stem = !ktxi_catalog_get(catalog, ktxi_path_handle(name)) &&
+                                 ktxi_catalog_find_prefab(catalog, stem, &rival) == prefab && !rival;
+        const char *wanted = may_be_stem ? stem : prefab->path;
+        if (!ktxi_same_letters(name, wanted))
+            replace_path(mend, node->file, ktxi_tiled_offset(node, ktxi_tiled_class_key(node)), wanted);
+    }
+
+    KTXI_TILED_EACH (child, node) {
+        if (!ktxi_tiled_is(child, "property"))
+            mend_classes(mend, child);
+    }
+}
+
 /* While paths are broken, a tileset or a template in a .json file cannot be known by the maps that use it. */
 static bool is_from_tiled(const ktxi_tiled_node *root)
 {
@@ -93,16 +115,19 @@ static ktx_status mend_file(mender *mend, const ktxi_source *source, const ktxi_
     mend->edits.count = 0;
     mend->has_broken_path = false;
     ktxi_tiled_visit_paths(file->root, mend_path, mend);
-    if (mend->edits.count == 0)
-        return KTX_OK;
 
     /* An earlier run may have mended it, and then its paths must not be taken from the old folder a second time. */
     const char *path = ktxi_join_path(&plan->arena, mend->build->project.root, source->disk_path);
-    if (plan->is_resumed && !mend->has_broken_path && strcmp(mend->old_folder, file->folder) != 0) {
+    if (mend->edits.count > 0 && plan->is_resumed && !mend->has_broken_path &&
+        strcmp(mend->old_folder, file->folder) != 0) {
         ktxi_report(&plan->result->diagnostics, KTXI_WARNING, path,
                     "its paths lead to files from both its old folder and its new, so they are left as they are");
-        return KTX_OK;
+        mend->edits.count = 0;
     }
+
+    mend_classes(mend, file->root);
+    if (mend->edits.count == 0)
+        return KTX_OK;
 
     const ktxi_bytes text = file->text.json.text;
     return ktxi_rewrite_file(plan, path, ktxi_hash(text.data, text.size), &mend->edits);

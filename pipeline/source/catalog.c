@@ -53,6 +53,7 @@ void ktxi_catalog_free(ktxi_catalog *catalog)
     ktxi_map_free(&catalog->by_handle);
     ktxi_map_free(&catalog->prefabs[0]);
     ktxi_map_free(&catalog->prefabs[1]);
+    KTXI_RELEASE(&catalog->prefab_stems);
     KTXI_RELEASE(&catalog->assets);
     KTXI_RELEASE(&catalog->scenes);
     KTXI_RELEASE(&catalog->aliases);
@@ -69,7 +70,11 @@ static void report_collision(ktxi_catalog *catalog, const ktxi_source *first, co
 /* An old name gives way to a prefab that has it now. */
 static void add_prefab_stem(ktxi_catalog *catalog, const char *path, const ktxi_source *prefab)
 {
-    const ktx_handle stem = ktxi_path_handle(ktxi_path_stem(&catalog->arena, path));
+    const char *name = ktxi_path_stem(&catalog->arena, path);
+    if (path == prefab->path)
+        KTXI_APPEND(&catalog->prefab_stems, name);
+
+    const ktx_handle stem = ktxi_path_handle(name);
     const bool is_taken = ktxi_map_get(&catalog->prefabs[0], stem) != 0;
     if (!is_taken || path == prefab->path)
         (void)ktxi_map_put_pointer(&catalog->prefabs[is_taken], stem, prefab);
@@ -83,6 +88,12 @@ const ktxi_source *ktxi_catalog_find_prefab(const ktxi_catalog *catalog, const c
         return by_path;
     *rival = ktxi_map_get_pointer(&catalog->prefabs[1], handle);
     return ktxi_map_get_pointer(&catalog->prefabs[0], handle);
+}
+
+void ktxi_catalog_suggest_prefabs(const ktxi_catalog *catalog, ktxi_suggestion *suggestion)
+{
+    for (size_t i = 0; i < catalog->prefab_stems.count; i++)
+        ktxi_suggest(suggestion, catalog->prefab_stems.items[i]);
 }
 
 static void add_alias(ktxi_catalog *catalog, const char *path, const ktxi_source *target, ktxi_alias_kind kind)

@@ -13,6 +13,7 @@ typedef struct ktxi_catalog {
     ktxi_arena arena;
     ktxi_map by_handle;  /* To sources, by their own handles and by their aliases. */
     ktxi_map prefabs[2]; /* By their stems' handles; the second has a rival for the same stem. */
+    ktxi_strings prefab_stems;
     KTXI_ARRAY(const ktxi_source *) assets;
     KTXI_ARRAY(const ktxi_source *) scenes;
     KTXI_ARRAY(ktxi_manifest_alias) aliases;
@@ -41,6 +42,9 @@ const ktxi_source *ktxi_catalog_resolve(const ktxi_catalog *catalog, const char 
 
 /* The prefab with this path or file stem, old or new; else NULL. `rival` gets another that fits as well. */
 const ktxi_source *ktxi_catalog_find_prefab(const ktxi_catalog *catalog, const char *name, const ktxi_source **rival);
+
+/* Offers the stem of each prefab. */
+void ktxi_catalog_suggest_prefabs(const ktxi_catalog *catalog, ktxi_suggestion *suggestion);
 
 /* A hint for a spelling that names nothing; or NULL. */
 const char *ktxi_catalog_suggest(const ktxi_catalog *catalog, ktxi_text *text, const char *spelling, ktx_kind kind);

@@ -2,13 +2,20 @@
 
 #include "formats/base/hash.h"
 
+static uint64_t nearest_prefab(const ktxi_catalog *catalog, const char *name)
+{
+    ktxi_suggestion suggestion = { .wanted = name };
+    ktxi_catalog_suggest_prefabs(catalog, &suggestion);
+    return ktxi_suggestion_is_slip(&suggestion) ? ktxi_hash_string(suggestion.best) : 0;
+}
+
 static uint64_t answer_for(const ktxi_catalog *catalog, uint8_t kind, const char *spelling)
 {
     const ktxi_source *rival = NULL;
     const ktxi_source *asset = kind == KTXI_INPUT_CLASS ? ktxi_catalog_find_prefab(catalog, spelling, &rival)
                                                         : ktxi_catalog_resolve(catalog, spelling, NULL);
     if (!asset)
-        return 0;
+        return kind == KTXI_INPUT_CLASS ? nearest_prefab(catalog, spelling) : 0;
 
     const uint64_t parts[] = {
         ktxi_hash_string(asset->path),

@@ -8,7 +8,7 @@
 typedef enum ktxi_input_kind {
     KTXI_INPUT_NAME = 1,    /* What a spelling resolves to. */
     KTXI_INPUT_CONTENT = 2, /* That, and what the file holds. */
-    KTXI_INPUT_CLASS = 3    /* Which prefab a class in a map names. */
+    KTXI_INPUT_CLASS = 3    /* Which prefab a class in a map names, or nearly names. */
 } ktxi_input_kind;
 
 typedef struct ktxi_inputs {

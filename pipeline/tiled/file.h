@@ -62,6 +62,11 @@ static inline bool ktxi_tiled_says(const ktxi_tiled_node *node, const char *name
 /* Under "type", or in Tiled 1.9 under "class"; else "". */
 const char *ktxi_tiled_class(const ktxi_tiled_node *node);
 
+static inline const char *ktxi_tiled_class_key(const ktxi_tiled_node *node)
+{
+    return ktxi_tiled_find(node, "class") ? "class" : "type";
+}
+
 /* Both are false for malformed text. A colour is "#AARRGGBB", where the sign and the alpha may be left out. */
 bool ktxi_tiled_parse_number(const char *text, size_t length, double *number);
 bool ktxi_tiled_parse_color(const char *text, uint32_t *argb);

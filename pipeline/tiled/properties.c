@@ -92,13 +92,40 @@ static void assign_bare(ktxi_traits *traits, const ktxi_tiled_node *property, si
         add_assignment(traits, found);
 }
 
+/* An unknown class or prefix is no fault, since any map is to cook as it is. One that is nearly known gets a warning,
+ * once in each map. `key` is that of the node's value. */
+static void doubt(ktxi_translator *work, const ktxi_tiled_node *node, const char *key, const char *name)
+{
+    const bool is_class = strcmp(key, "name") != 0;
+    if (ktxi_map_get(&work->doubted, ktxi_hash_string(name) + is_class))
+        return;
+    (void)ktxi_map_put(&work->doubted, ktxi_hash_string(name) + is_class, true);
+
+    ktxi_suggestion suggestion = { .wanted = name };
+    if (is_class)
+        ktxi_catalog_suggest_prefabs(work->project->inputs->catalog, &suggestion);
+    const ktxi_types *types = work->project->types;
+    for (size_t i = 0; i < types->named.count; i++) {
+        if (types->named.items[i]->role == KTX_ROLE_COMPONENT)
+            ktxi_suggest(&suggestion, types->named.items[i]->name);
+    }
+    if (ktxi_suggestion_is_slip(&suggestion))
+        ktxi_tiled_warning(node, key, ktxi_suggestion_hint(&suggestion, &work->out->arena),
+                           "\"%s\" names no %scomponent", name, is_class ? "prefab or " : "");
+}
+
 static void assign(ktxi_translator *work, ktxi_traits *traits, const ktxi_tiled_node *property, size_t strength)
 {
     const char *name = name_of(property);
     const char *dot = strchr(name, '.');
-    const ktxi_type *named =
-        component_named(work, dot ? ktxi_arena_text(&work->out->arena, name, (size_t)(dot - name)) : name);
+    const char *prefix = dot ? ktxi_arena_text(&work->out->arena, name, (size_t)(dot - name)) : name;
     const bool is_class = ktxi_tiled_says(property, "type", "class");
+    const ktxi_type *named = component_named(work, prefix);
+    if (!named && dot)
+        doubt(work, property, "name", prefix);
+    else if (!named && is_class)
+        named = component_named(work, ktxi_tiled_text(property, "propertytype", ""));
+
     if (named && dot) {
         assign_in(traits, (ktxi_assignment){ named, NULL, property, strength }, dot + 1);
     } else if (named && is_class) {
@@ -117,7 +144,8 @@ static void resolve_class(ktxi_translator *work, ktxi_traits *traits)
     const ktxi_source *rival = NULL;
     ktxi_inputs_note(project->inputs, KTXI_INPUT_CLASS, traits->class_name);
     const ktxi_source *prefab = ktxi_catalog_find_prefab(project->inputs->catalog, traits->class_name, &rival);
-    ktxi_mark(work, node, ktxi_tiled_find(node, "class") ? "class" : "type");
+    const char *key = ktxi_tiled_class_key(node);
+    ktxi_mark(work, node, key);
     if (rival)
         ktxi_tiled_error(node, NULL, "give the class as the prefab's path",
                          "the class \"%s\" fits both \"%s\" and \"%s\"", traits->class_name, prefab->path, rival->path);
@@ -128,6 +156,8 @@ static void resolve_class(ktxi_translator *work, ktxi_traits *traits)
         work->entity_count += traits->prefab ? traits->prefab->entity_count : 0;
     } else {
         traits->class_type = component_named(work, traits->class_name);
+        if (!traits->class_type)
+            doubt(work, node, key, traits->class_name);
     }
     ktxi_json_put_string(ktxi_key(work, prefab ? "prefab" : "tag"), prefab ? prefab->path : traits->class_name);
     if (traits->class_type)

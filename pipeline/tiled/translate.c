@@ -257,6 +257,7 @@ bool ktxi_tiled_translate(const ktxi_tiled_project *project, const ktxi_source *
         .sets = KTXI_ON_HEAP,
         .ranges = KTXI_ON_HEAP,
         .object_ids = KTXI_ON_HEAP,
+        .doubted = KTXI_ON_HEAP,
         .dropped = KTXI_ON_HEAP,
     };
     if (own->root)
@@ -265,6 +266,7 @@ bool ktxi_tiled_translate(const ktxi_tiled_project *project, const ktxi_source *
     ktxi_map_free(&work.roots);
     ktxi_map_free(&work.images);
     ktxi_map_free(&work.object_ids);
+    ktxi_map_free(&work.doubted);
     ktxi_buffer_free(&work.dropped);
 
     ktxi_text_open(&out->text, "", ktxi_buffer_bytes(&out->bytes), diagnostics);

@@ -75,6 +75,7 @@ typedef struct ktxi_translator {
     ktxi_map sets;
     ktxi_map ranges;
     ktxi_map object_ids;
+    ktxi_map doubted;    /* The unknown names that have been looked into, by their hashes. */
     ktxi_buffer dropped; /* These two are for ktxi_default_key. */
     ktxi_json_writer dropping;
     uint32_t layer_count;

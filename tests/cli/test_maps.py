@@ -3,7 +3,10 @@
 import json
 import re
 
+from PIL import Image
+
 from maps import OFFSCREEN, TILESET, MapTest, cell_text, data, layer, objects, properties, random_cells, tag, tmx
+from support import encoded, not_on_windows
 
 TYPES = {
     "enums": {"Mood": ["Calm", "Angry"]},
@@ -53,6 +56,39 @@ class Maps(MapTest):
             self.assertRegex(self.refusal(text), rf"(?s)map.tmx:{line}:\d+: error.*{message}")
         self.assertIn("map.tmx:", self.refusal(tmx(objects(thing(properties(Key=("object", 77)), type="Door")))))
         self.assertIn("gone.wav", self.refusal(tmx(objects(thing(properties(Sound=("file", "gone.wav")), type="Door")))))
+
+    def test_a_property_of_a_components_class_fills_it_under_any_name(self):
+        stats = tag("property", properties(Health=("int", 9)), name="stats", type="class", propertytype="Enemy")
+        self.assertEqual(self.cooked(objects(thing(tag("properties", stats), type="Slime")))["Thing"]["components"]["Enemy"]["Health"], 9)
+
+    def test_a_class_or_a_prefix_that_is_nearly_known_is_a_warning(self):
+        self.write("map.tmx", tmx(objects(thing(type="Slim"), thing(id=2, type="Slim"), thing(id=3, type="Ghosd"),
+                                          thing(properties(**{"Enmy.Health": "2", "lua.script": "x"}), id=4, type="DoorMat"))))
+        self.assertEqual([found["hint"] for found in self.cook()["diagnostics"]], ['did you mean "Slime"?', 'did you mean "Enemy"?'])
+        self.write("Ghost.prefab", {})
+        self.assertIn('did you mean "Ghost"?', self.cook()["text"])
+
+    def test_a_moved_prefab_is_renamed_in_classes(self):
+        self.write("Other/Ooze.prefab", {})
+        self.write("map.tmx", tmx(objects(thing(type="Slime"), thing(id=2, type="Prefabs/Slime.prefab"))))
+        for old, new, classes in [("Prefabs", "Foes", ["Slime", "Foes/Slime.prefab"]), ("Foes/Slime.prefab", "Blob.prefab", ["Blob", "Blob.prefab"]),
+                                  ("Blob.prefab", "Ooze.prefab", ["Ooze.prefab"] * 2)]:
+            self.cook("--move", old, new)
+            self.assertEqual(re.findall(r'type="(.*?)"', (self.assets / "map.tmx").read_text()), classes)
+        self.assertIn('by its stem "map"', self.cook("--move", "map.tmx", "Level.tmx")["text"])
+
+    def test_a_colour_key_reaches_its_image_through_a_redirect(self):
+        (self.folder / "game/ktx.json").write_text('{"redirects": {"oldest.png": "old.png", "old.png": "white.png"}}')
+        self.write("white.png", encoded(Image.new("RGB", (2, 2), "white")))
+        self.cooked(tag("imagelayer", tag("image", source="oldest.png", trans="ffffff"), id=2))
+        self.assertEqual(self.pixels("white.png").getpixel((0, 0))[3], 0)
+
+    @not_on_windows("files have no mode there")
+    def test_a_mended_file_keeps_its_mode(self):
+        (self.assets / "tiles.tsx").chmod(0o440)
+        self.cook("--move", "tiles.png", "Art/")
+        self.assertIn("Art/tiles.png", (self.assets / "tiles.tsx").read_text())
+        self.assertEqual((self.assets / "tiles.tsx").stat().st_mode & 0o777, 0o440)
 
     def test_other_classes_and_properties_stay_readable(self):
         self.write("map.tmx", tmx(objects(thing(properties(mass=("float", 2.5), script=("file", "gone.lua")), type="crate"))))
