@@ -18,8 +18,8 @@ static bool is_reserved(ktxi_arena *arena, const char *name)
     const bool is_limit =
         ktxi_ends_with(name, "_MAX") || ktxi_ends_with(name, "_MIN") || ktxi_ends_with(name, "_WIDTH");
     const bool is_capitals = !strpbrk(name, "abcdefghijklmnopqrstuvwxyz");
-    return strstr(reserved_words, ktxi_arena_format(arena, " %s ", name)) || ktxi_ends_with(name, "_t") ||
-           (is_limit && is_capitals);
+    const char *word = ktxi_arena_format(arena, " %s ", name);
+    return strstr(reserved_words, word) || strstr(word, "_t ") || (is_limit && is_capitals);
 }
 
 /* Bytes beyond ASCII become their hexadecimal digits, so that names in other scripts stay apart. */
@@ -42,8 +42,8 @@ const char *ktxi_identifier(ktxi_scope *scope, const char *prefix, const char *n
     write_cleaned(&text, name, false);
     const char *stem = ktxi_buffer_string(&text);
     const bool needs_start = prefix[0] == '\0' && (!ktxi_is_letter(stem[0]) || ktxi_starts_with(stem, "ktx"));
-    stem = ktxi_arena_format(scope->arena, "%s%s%s", needs_start ? "f" : "", stem,
-                             is_reserved(scope->arena, stem) ? "_" : "");
+    const bool needs_end = prefix[0] == '\0' && is_reserved(scope->arena, stem);
+    stem = ktxi_arena_format(scope->arena, "%s%s%s", needs_start ? "f" : "", stem, needs_end ? "_" : "");
     ktxi_buffer_free(&text);
 
     const char *identifier = stem;

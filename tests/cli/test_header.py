@@ -75,6 +75,12 @@ class Header(ProjectTest):
         (self.folder / "main.c").write_text(PROGRAM.replace("HERO", "HERRO"))
         self.compile("cc", status=1)
 
+    def test_a_name_that_clashes_with_nothing_is_kept(self):
+        self.write("T.ktxtypes", {"enums": {"Piece": ["T", "t"]}, "structs": {"Step": {"fields": {"Delta_T": "int"}}}})
+        self.cook("--header", "game.h")
+        for expected in ("KtxPiece_T = 0", "KtxPiece_t = 1", "int32_t Delta_T;"):
+            self.assertIn(expected, (self.folder / "game.h").read_text())
+
     def test_its_types_go_to_and_from_json_with_their_defaults(self):
         self.use_dungeon()
         self.cook("--header", "game.h")
