@@ -43,6 +43,12 @@ static ktx_status fail_limit(const unpacking *work, ktxi_error *error)
                      work->limit >> 20);
 }
 
+static ktx_status fail_spooling(ktxi_error *error)
+{
+    ktxi_error_prepend(error, "cannot unpack it in %s: ", ktxi_temporary_folder());
+    return KTX_ERR_IO;
+}
+
 /* An old zip's names are in the character set of MS-DOS. */
 static const char *to_utf8(ktxi_arena *arena, const char *name)
 {
@@ -66,23 +72,40 @@ static const char *to_utf8(ktxi_arena *arena, const char *name)
     return converted;
 }
 
-static ktx_status spool_data(unpacking *work, ktxi_archived *member, ktxi_error *error)
+static bool is_tar(const unpacking *work)
+{
+    return (archive_format(work->reader) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR;
+}
+
+static ktx_status spool_piece(unpacking *work, size_t size, ktxi_hasher *hasher, ktxi_error *error)
+{
+    if (size > work->limit - work->total)
+        return fail_limit(work, error);
+    if (ktxi_file_write(work->archive->spool.file, work->total, (ktxi_bytes){ work->piece, size }, error) != KTX_OK)
+        return fail_spooling(error);
+
+    ktxi_hasher_add(hasher, work->piece, size);
+    work->total += size;
+    return KTX_OK;
+}
+
+static ktx_status spool_data(unpacking *work, uint64_t declared_size, ktxi_archived *member, ktxi_error *error)
 {
     ktxi_hasher hasher;
     ktxi_hasher_begin(&hasher);
     for (la_ssize_t got; (got = archive_read_data(work->reader, work->piece, PIECE_SIZE)) != 0;) {
         if (got < 0)
             return fail_reading(work, error);
-        if ((uint64_t)got > work->limit - work->total)
-            return fail_limit(work, error);
-        if (ktxi_file_write(work->archive->spool.file, work->total, (ktxi_bytes){ work->piece, (size_t)got }, error) !=
-            KTX_OK) {
-            ktxi_error_prepend(error, "cannot unpack it in %s: ", ktxi_temporary_folder());
-            return KTX_ERR_IO;
-        }
-        ktxi_hasher_add(&hasher, work->piece, (size_t)got);
-        work->total += (uint64_t)got;
+        KTXI_TRY(spool_piece(work, (size_t)got, &hasher, error));
     }
+
+    /* libarchive can leave out the hole that ends a sparse file. */
+    const uint64_t end = member->offset + declared_size;
+    while (is_tar(work) && work->total < end) {
+        memset(work->piece, 0, PIECE_SIZE);
+        KTXI_TRY(spool_piece(work, (size_t)KTXI_MIN(end - work->total, PIECE_SIZE), &hasher, error));
+    }
+
     member->size = work->total - member->offset;
     member->digest = ktxi_hasher_digest(&hasher);
     return KTX_OK;
@@ -103,7 +126,8 @@ static ktx_status add_entry(unpacking *work, struct archive_entry *entry, ktxi_e
         return ktxi_fail(error, KTX_ERR_IO, "the archive is encrypted; unpack it first");
     if (++work->entry_count > KTXI_ARCHIVE_MEMBER_LIMIT)
         return ktxi_fail(error, KTX_ERR_LIMIT, "the archive has more than a million entries");
-    if ((uint64_t)archive_entry_size(entry) > work->limit - work->total)
+    const uint64_t size = (uint64_t)archive_entry_size(entry);
+    if (size > work->limit - work->total)
         return fail_limit(work, error);
 
     const char *hard = archive_entry_hardlink(entry);
@@ -113,7 +137,7 @@ static ktx_status add_entry(unpacking *work, struct archive_entry *entry, ktxi_e
             ktxi_path_from(arena, hard ? "" : ktxi_folder_of(arena, member.path), to_utf8(arena, hard ? hard : soft));
         member.link = target ? target : "";
     } else if (archive_entry_filetype(entry) == AE_IFREG && member.path[0] && !ktxi_ends_with(name, "\\")) {
-        KTXI_TRY(spool_data(work, &member, error));
+        KTXI_TRY(spool_data(work, size, &member, error));
     } else {
         return KTX_OK;
     }
@@ -133,8 +157,7 @@ static ktx_status read_entries(unpacking *work, ktxi_error *error)
         KTXI_TRY(add_entry(work, entry, error));
     }
 
-    const bool is_tar = (archive_format(work->reader) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR;
-    if (is_tar && archive_filter_bytes(work->reader, 0) - archive_read_header_position(work->reader) < TAR_BLOCK)
+    if (is_tar(work) && archive_filter_bytes(work->reader, 0) - archive_read_header_position(work->reader) < TAR_BLOCK)
         return ktxi_fail(error, KTX_ERR_CORRUPT, "the archive is cut off (it has no end marker)");
     return ktxi_compressed_finish(&work->input) ? KTX_OK : fail_reading(work, error);
 }
@@ -159,11 +182,10 @@ static ktx_status read_archive(unpacking *work, ktxi_error *error)
             "the source must be a folder, or a whole zip, tar or 7z archive; this is cut off, or something else");
     }
 
-    if (ktxi_output_open(KTXI_HEAP, ktxi_join_path(&archive->arena, ktxi_temporary_folder(), "spool"), &archive->spool,
-                         error) == KTX_OK)
-        return read_entries(work, error);
-    ktxi_error_prepend(error, "cannot unpack it in %s: ", ktxi_temporary_folder());
-    return KTX_ERR_IO;
+    const char *spool = ktxi_join_path(&archive->arena, ktxi_temporary_folder(), "spool");
+    if (ktxi_output_open(KTXI_HEAP, spool, &archive->spool, error) != KTX_OK)
+        return fail_spooling(error);
+    return read_entries(work, error);
 }
 
 ktx_status ktxi_unpack(ktxi_archive *archive, ktxi_error *error)

@@ -55,6 +55,13 @@ class Archives(ProjectTest):
                 self.cook("--exclude", "Drafts", source=self.pack(kind, wrapped), env={**os.environ, "LC_ALL": "C"})
                 self.assertEqual(self.pak.read_bytes(), (self.folder / "folder.pak").read_bytes(), kind)
 
+    def test_sparse_files_keep_their_holes(self):
+        for name, start in (("hole.bin", b""), ("tail.bin", b"data")):
+            self.write(name, start)
+            os.truncate(self.assets / name, 1000000)
+        self.cook(source=self.pack("tar", False, "--sparse"))
+        self.assert_equals_clean_cook()
+
     def test_an_edit_of_the_same_size_is_seen_and_errors_point_inside(self):
         self.write("A.ktx", '{"name": "a"}')
         self.cook(source=self.pack("zip", True))
