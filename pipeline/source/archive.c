@@ -81,6 +81,14 @@ static bool follow(ktxi_archive *archive, const ktxi_archived *link, ktxi_archiv
     return result->members.count > before;
 }
 
+static void report_skipped(ktxi_archive *archive, const ktxi_archived *link, ktxi_diagnostics *diagnostics)
+{
+    if (!ktxi_path_is_never_shipped(link->path))
+        ktxi_report(diagnostics, KTXI_WARNING, ktxi_join_path(&archive->arena, archive->path, link->path),
+                    "skipped a link that dangles, loops or leaves the archive");
+}
+
+/* Each round follows every link by one step. One that leads nowhere waits, since it may pass through another. */
 static ktx_status follow_links(ktxi_archive *archive, ktxi_diagnostics *diagnostics, ktxi_error *error)
 {
     bool has_links = true;
@@ -91,12 +99,10 @@ static ktx_status follow_links(ktxi_archive *archive, ktxi_diagnostics *diagnost
         for (size_t i = 0; i < archive->members.count; i++) {
             const ktxi_archived *member = &archive->members.items[i];
             has_links |= member->link != NULL;
-            if (!member->link)
+            if (member->link && (depth == DEEPEST_LINKS || !member->link[0]))
+                report_skipped(archive, member, diagnostics);
+            else if (!member->link || !follow(archive, member, &result))
                 KTXI_APPEND(&result.members, *member);
-            else if ((depth == DEEPEST_LINKS || !member->link[0] || !follow(archive, member, &result)) &&
-                     !ktxi_path_is_never_shipped(member->path))
-                ktxi_report(diagnostics, KTXI_WARNING, ktxi_join_path(&archive->arena, archive->path, member->path),
-                            "skipped a link that dangles, loops or leaves the archive");
         }
         KTXI_RELEASE(&archive->members);
         memcpy(&archive->members, &result.members, sizeof archive->members);

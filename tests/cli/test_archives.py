@@ -49,6 +49,7 @@ class Archives(ProjectTest):
         os.link(self.assets / "Audio/Theme.wav", self.assets / "Hard.wav")
         (self.assets / "Soft.wav").symlink_to("Audio/../Hard.wav")
         (self.assets / "Sounds").symlink_to("Audio")
+        (self.assets / "Through.wav").symlink_to("Sounds/Theme.wav")
         self.cook("--exclude", "Drafts", "-o", "folder.pak")
         for kind in PACKERS:
             for wrapped in (False, True):
