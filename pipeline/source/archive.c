@@ -42,6 +42,13 @@ static int compare_members(const void *a, const void *b)
     return strcmp(((const ktxi_archived *)a)->path, ((const ktxi_archived *)b)->path);
 }
 
+static bool have_same_contents(const ktxi_archived *a, const ktxi_archived *b)
+{
+    if (a->link || b->link)
+        return a->link && b->link && strcmp(a->link, b->link) == 0;
+    return ktxi_digest_equal(a->digest, b->digest);
+}
+
 static ktx_status drop_repeats(ktxi_archive *archive, ktxi_error *error)
 {
     KTXI_SORT(&archive->members, compare_members);
@@ -51,7 +58,7 @@ static ktx_status drop_repeats(ktxi_archive *archive, ktxi_error *error)
         const ktxi_archived *last = kept > 0 ? &archive->members.items[kept - 1] : NULL;
         if (!last || strcmp(last->path, member->path) != 0)
             archive->members.items[kept++] = *member;
-        else if (!ktxi_digest_equal(last->digest, member->digest))
+        else if (!have_same_contents(last, member))
             return ktxi_fail(error, KTX_ERR_CORRUPT, "it holds \"%s\" twice, with different contents", member->path);
     }
     archive->members.count = kept;
@@ -112,6 +119,17 @@ static ktx_status follow_links(ktxi_archive *archive, ktxi_diagnostics *diagnost
     return KTX_OK;
 }
 
+static ktx_status check_folders(ktxi_archive *archive, ktxi_error *error)
+{
+    for (size_t i = 0; i < archive->members.count; i++) {
+        const char *path = archive->members.items[i].path;
+        const size_t inner = ktxi_archive_lower_bound(archive, ktxi_join_path(&archive->arena, path, ""));
+        if (inner < archive->members.count && ktxi_path_is_inside(archive->members.items[inner].path, path))
+            return ktxi_fail(error, KTX_ERR_CORRUPT, "it holds \"%s\" twice, as a file and as a folder", path);
+    }
+    return KTX_OK;
+}
+
 /* The one folder that holds everything; else NULL. A lone "Assets" is no wrapping. */
 static const char *find_wrapping(ktxi_archive *archive)
 {
@@ -153,6 +171,8 @@ ktx_status ktxi_archive_open(ktxi_archive *archive, const char *path, ktxi_diagn
     ktx_status status = ktxi_unpack(archive, &error);
     if (status == KTX_OK)
         status = follow_links(archive, diagnostics, &error);
+    if (status == KTX_OK)
+        status = check_folders(archive, &error);
     if (status != KTX_OK)
         return ktxi_report_failure(diagnostics, status, path, "%s", error.text);
 

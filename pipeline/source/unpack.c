@@ -142,7 +142,8 @@ static ktx_status add_entry(unpacking *work, struct archive_entry *entry, ktxi_e
         return KTX_OK;
     }
 
-    if (!hard || strcmp(member.link, member.path) != 0)
+    /* tar stores a file that it is given twice as a hard link to itself. */
+    if (member.path[0] && (!hard || strcmp(member.link, member.path) != 0))
         KTXI_APPEND(&work->archive->members, member);
     return KTX_OK;
 }

@@ -100,6 +100,18 @@ class Archives(ProjectTest):
             self.assertIn("leads outside", self.refusal(self.zipped((name, "a"))))
         self.assertIn("twice", self.refusal(self.zipped(("a.txt", "1"), ("./a.txt", "2"))))
 
+    def test_a_name_that_means_two_things_is_refused(self):
+        self.assertIn("as a file and as a folder", self.refusal(self.zipped(("a", "1"), ("a.txt", "2"), ("a/b", "3"))))
+
+        file = io.BytesIO()
+        with tarfile.open(fileobj=file, mode="w") as archive:
+            for target in ("a", "b"):
+                link = tarfile.TarInfo("link")
+                link.type, link.linkname = tarfile.SYMTYPE, target
+                archive.addfile(tarfile.TarInfo(target))
+                archive.addfile(link)
+        self.assertIn('"link" twice', self.refusal(file.getvalue()))
+
     def test_links_out_of_the_archive_are_not_followed(self):
         (self.folder / "private.txt").write_text("not the project's")
         (self.assets / "out.txt").symlink_to("../../private.txt")
