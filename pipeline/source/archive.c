@@ -130,7 +130,7 @@ static ktx_status check_folders(ktxi_archive *archive, ktxi_error *error)
     return KTX_OK;
 }
 
-/* The one folder that holds everything; else NULL. A lone "Assets" is no wrapping. */
+/* The one folder that holds everything; else NULL. A lone "Assets" is no wrapping, unless the project file is in it. */
 static const char *find_wrapping(ktxi_archive *archive)
 {
     const char *folder = NULL;
@@ -143,7 +143,10 @@ static const char *find_wrapping(ktxi_archive *archive)
             return NULL;
         folder = top;
     }
-    return folder && ktxi_same_letters(folder, "Assets") ? NULL : folder;
+
+    const bool is_asset_root = folder && ktxi_same_letters(folder, "Assets") &&
+                               !ktxi_archive_find(archive, ktxi_join_path(&archive->arena, folder, KTXI_PROJECT_FILE));
+    return is_asset_root ? NULL : folder;
 }
 
 static void unwrap(ktxi_archive *archive)

@@ -69,6 +69,12 @@ class Archives(ProjectTest):
         self.write("A.ktx", '{"nmae": "a"}')
         self.assertIn("source.zip/game/Assets/A.ktx:1:2: error", self.cook(source=self.pack("zip", True), status=1)["text"])
 
+    def test_a_project_folder_named_assets_keeps_its_project_file(self):
+        data = self.zipped(("assets/ktx.json", '{"exclude": ["b.txt"]}'), ("assets/a.txt", "a"), ("assets/b.txt", "b"))
+        (self.folder / "source.zip").write_bytes(data)
+        self.cook(source="source.zip")
+        self.assertEqual(self.paths(), ["a.txt"])
+
     def test_old_zip_names(self):
         data = self.zipped(("cafX.txt", "a"), ("Sub\\b.txt", "b")).replace(b"cafX", "café".encode("cp437"))
         (self.folder / "old.zip").write_bytes(data)
