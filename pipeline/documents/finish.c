@@ -244,8 +244,9 @@ void ktxi_draft_finish(ktxi_draft *draft, ktxi_cooked_document *out)
     list_references(&finish, out);
     if (draft->source->kind == KTX_KIND_PREFAB)
         list_forwards(draft, &out->forwards);
-    if (finish.heap.is_full || draft->heap.is_full)
-        ktxi_text_error(draft->parser.text, 0, NULL, "the lists or strings of this file pass the limit of 1 GiB");
+    const char *fault = draft->heap.fault ? draft->heap.fault : finish.heap.fault;
+    if (fault)
+        ktxi_text_error(draft->parser.text, 0, NULL, "the values of this file, with their defaults, %s", fault);
 
     for (size_t i = 0; i < buffers.count; i++)
         ktxi_buffer_free(buffers.items[i]);

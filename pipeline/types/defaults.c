@@ -48,12 +48,12 @@ static void settle(ktxi_compiler *compiler, const ktxi_heap_writer *draft)
     ktxi_mover mover = { .types = types, .from = ktxi_heap_written(draft), .to = &heap };
     for (size_t i = 0; i < compiler->declarations.count; i++) {
         const ktxi_declaration *declaration = &compiler->declarations.items[i];
-        const bool was_full = heap.is_full;
+        const bool had_fault = heap.fault != NULL;
         ktxi_move_row(&mover, declaration->type, declaration->row);
         declaration->type->defaults = declaration->row;
-        if (heap.is_full && !was_full)
+        if (heap.fault && !had_fault)
             ktxi_text_error(declaration->text, ktxi_at_key(declaration->text, declaration->node), NULL,
-                            "the defaults pass 1 GiB");
+                            "the defaults %s", heap.fault);
     }
 
     types->heap.strings = ktxi_arena_bytes(&types->arena, ktxi_buffer_bytes(&heap.strings));

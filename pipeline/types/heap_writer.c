@@ -3,12 +3,16 @@
 #include "formats/base/hash.h"
 
 enum {
-    HEAP_LIMIT = 1 << 30
+    HEAP_LIMIT = 1 << 30,
+    DEPTH_LIMIT = 2 * KTXI_NESTING_LIMIT /* What ktxi_values_check accepts. */
 };
+
+static const char too_large[] = "pass the limit of 1 GiB of lists or of strings";
+static const char too_deep[] = "nest more than 512 deep";
 
 void ktxi_heap_writer_init(ktxi_heap_writer *writer, const ktxi_heap *start)
 {
-    *writer = (ktxi_heap_writer){ KTXI_ON_HEAP, KTXI_ON_HEAP, KTXI_ON_HEAP, false };
+    *writer = (ktxi_heap_writer){ KTXI_ON_HEAP, KTXI_ON_HEAP, KTXI_ON_HEAP, NULL };
     if (start) {
         ktxi_write(&writer->strings, start->strings.data, start->strings.size);
         ktxi_write(&writer->lists, start->lists.data, start->lists.size);
@@ -39,7 +43,7 @@ uint32_t ktxi_heap_add_string(ktxi_heap_writer *writer, const char *text)
     if (known != 0 && strcmp((const char *)writer->strings.data + known, text) == 0)
         return known;
     if (writer->strings.size > HEAP_LIMIT) {
-        writer->is_full = true;
+        writer->fault = too_large;
         return 0;
     }
 
@@ -52,8 +56,9 @@ uint32_t ktxi_heap_add_string(ktxi_heap_writer *writer, const char *text)
 void ktxi_heap_add_list(ktxi_heap_writer *writer, const void *items, size_t count, size_t item_size, uint8_t *slot)
 {
     ktxi_list_slot list = { 0 };
-    writer->is_full |= writer->lists.size + count * item_size > HEAP_LIMIT;
-    if (count > 0 && !writer->is_full) {
+    if (writer->lists.size + (uint64_t)count * item_size > HEAP_LIMIT)
+        writer->fault = too_large;
+    if (count > 0 && !writer->fault) {
         list = (ktxi_list_slot){ writer->lists.size, count };
         ktxi_write(&writer->lists, items, count * item_size);
         ktxi_write_padding(&writer->lists, sizeof(uint64_t));
@@ -65,13 +70,14 @@ void ktxi_heap_add_list(ktxi_heap_writer *writer, const void *items, size_t coun
 typedef struct surroundings {
     const ktxi_field *field;
     bool is_lazy;
+    uint32_t depth; /* The structs and lists that it is inside. */
 } surroundings;
 
 static void move_value(ktxi_mover *mover, const ktxi_type *type, surroundings around, uint8_t *value);
 
 static surroundings within(surroundings around, const ktxi_field *field)
 {
-    return (surroundings){ field, around.is_lazy || field->is_lazy };
+    return (surroundings){ field, around.is_lazy || field->is_lazy, around.depth + 1 };
 }
 
 static uint64_t move_string(ktxi_mover *mover, uint64_t offset)
@@ -107,7 +113,11 @@ static void move_action(ktxi_mover *mover, surroundings around, uint8_t *bytes)
 static void move_list(ktxi_mover *mover, const ktxi_type *element, surroundings around, uint8_t *slot)
 {
     const ktxi_list_slot list = ktxi_load_list(slot);
-    const size_t count = mover->to->is_full ? 0 : (size_t)list.count;
+    around.depth++;
+    if (list.count > 0 && around.depth + (element ? element->depth : 0) >= DEPTH_LIMIT)
+        mover->to->fault = too_deep;
+
+    const size_t count = mover->to->fault ? 0 : (size_t)list.count;
     const size_t size = element ? element->size : sizeof(ktxi_action_record);
     if (count == 0 || (element && element->is_plain)) {
         ktxi_heap_add_list(mover->to, count ? ktxi_heap_item(&mover->from, list, 0, size) : NULL, count, size, slot);

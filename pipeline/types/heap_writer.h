@@ -9,7 +9,7 @@ typedef struct ktxi_heap_writer {
     ktxi_buffer strings;
     ktxi_buffer lists;
     ktxi_map known_strings;
-    bool is_full; /* A list was dropped, because the lists would pass 1 GiB. */
+    const char *fault; /* Once a limit is passed: what the values do, as in "the values ...". Lists are then dropped. */
 } ktxi_heap_writer;
 
 /* Starts as a copy of `start`, if there is one, so that values in that heap are values in this one too. */

@@ -221,6 +221,22 @@ class Faults(ProjectTest):
             self.write(f"{level}.prefab", {"children": [{"prefab": f"{level - 1}.prefab"}] * 10})
         self.assertIn("16 million", self.errors())
 
+    def test_defaults_that_nest_too_deep_for_the_runtime_are_refused(self):
+        def write_chain(length):
+            structs = {f"S{i:03}": {"fields": {"a": {"type": f"S{i - 1:03}[]", "default": [{}]}}} for i in range(1, length)}
+            self.write("T.ktxtypes", {"structs": {"S000": {"fields": {"a": "int"}}, "Top": {"fields": {"a": "S251"}}, **structs},
+                                      "data": {"D": {"fields": {"a": "Top" + "[]" * 8}}}})
+
+        write_chain(256)
+        self.cook()
+        self.tool("validate")
+        write_chain(257)
+        self.assertIn("the defaults nest more than 512 deep", self.errors())
+
+        write_chain(256)
+        self.write("d.ktxasset", '{"type": "D", "fields": {"a": [[[[[[[[{}]]]]]]]]}}')
+        self.assertIn("d.ktxasset:1:1: error: the values of this file, with their defaults, nest", self.errors())
+
     def test_faults_in_the_project_file(self):
         self.write("a.txt", "")
         self.write("../ktx.json", {"scenes": ["a.txt"], "redirects": {"x": "y", "y": "x"}, "rules": [{"match": "Nothing/**", "codec": "zsdt"}]})
