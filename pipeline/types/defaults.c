@@ -39,6 +39,12 @@ static const uint8_t *defaults_of(ktxi_value_parser *parser, const ktxi_type *ty
     return declaration->row;
 }
 
+static void report_limit(const ktxi_declaration *declaration, const ktxi_heap_writer *heap)
+{
+    ktxi_text_error(declaration->text, ktxi_at_key(declaration->text, declaration->node), NULL, "the defaults %s",
+                    heap->fault);
+}
+
 /* Moves the rows to a heap that holds only what they use, and in which no two share a list. */
 static void settle(ktxi_compiler *compiler, const ktxi_heap_writer *draft)
 {
@@ -52,8 +58,7 @@ static void settle(ktxi_compiler *compiler, const ktxi_heap_writer *draft)
         ktxi_move_row(&mover, declaration->type, declaration->row);
         declaration->type->defaults = declaration->row;
         if (heap.fault && !had_fault)
-            ktxi_text_error(declaration->text, ktxi_at_key(declaration->text, declaration->node), NULL,
-                            "the defaults %s", heap.fault);
+            report_limit(declaration, &heap);
     }
 
     types->heap.strings = ktxi_arena_bytes(&types->arena, ktxi_buffer_bytes(&heap.strings));
@@ -74,8 +79,11 @@ void ktxi_compile_defaults(ktxi_compiler *compiler, const ktxi_catalog *catalog)
     for (size_t i = 0; i < compiler->declarations.count; i++)
         declarations[i].row = ktxi_arena_alloc(&compiler->types->arena, 1, declarations[i].type->size);
     for (size_t i = 0; i < compiler->declarations.count; i++) {
+        const bool had_fault = draft.fault != NULL;
         if (declarations[i].role != KTX_ROLE_ENUM)
             (void)defaults_of(&compiler->parser, declarations[i].type);
+        if (draft.fault && !had_fault)
+            report_limit(&declarations[i], &draft);
     }
     settle(compiler, &draft);
 

@@ -53,12 +53,17 @@ uint32_t ktxi_heap_add_string(ktxi_heap_writer *writer, const char *text)
     return offset;
 }
 
+bool ktxi_heap_has_room(ktxi_heap_writer *writer, size_t count, size_t item_size)
+{
+    if (writer->lists.size + (uint64_t)count * item_size > HEAP_LIMIT)
+        writer->fault = too_large;
+    return !writer->fault;
+}
+
 void ktxi_heap_add_list(ktxi_heap_writer *writer, const void *items, size_t count, size_t item_size, uint8_t *slot)
 {
     ktxi_list_slot list = { 0 };
-    if (writer->lists.size + (uint64_t)count * item_size > HEAP_LIMIT)
-        writer->fault = too_large;
-    if (count > 0 && !writer->fault) {
+    if (count > 0 && ktxi_heap_has_room(writer, count, item_size)) {
         list = (ktxi_list_slot){ writer->lists.size, count };
         ktxi_write(&writer->lists, items, count * item_size);
         ktxi_write_padding(&writer->lists, sizeof(uint64_t));

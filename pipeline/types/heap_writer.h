@@ -21,6 +21,9 @@ ktxi_heap ktxi_heap_written(const ktxi_heap_writer *writer);
 
 uint32_t ktxi_heap_add_string(ktxi_heap_writer *writer, const char *text);
 
+/* Whether a list would fit; if not, the writer has its fault. */
+bool ktxi_heap_has_room(ktxi_heap_writer *writer, size_t count, size_t item_size);
+
 /* Stores the list's slot at `slot`. */
 void ktxi_heap_add_list(ktxi_heap_writer *writer, const void *items, size_t count, size_t item_size, uint8_t *slot);
 

@@ -170,10 +170,12 @@ static void parse_list(ktxi_value_parser *parser, const ktxi_json *node, const k
         ktxi_heap_add_list(parser->heap, list.data, list.size / element->size, element->size, slot);
         return;
     }
-    if (!ktxi_text_expect(parser->text, node, KTXI_JSON_ARRAY))
-        return;
 
     const size_t count = ktxi_json_count(node);
+    if (!ktxi_text_expect(parser->text, node, KTXI_JSON_ARRAY) ||
+        !ktxi_heap_has_room(parser->heap, count, element->size))
+        return;
+
     uint8_t *items = ktxi_alloc_zero(KTXI_HEAP, count, element->size);
     uint8_t *next = items;
     KTXI_JSON_EACH (item, node) {

@@ -237,6 +237,11 @@ class Faults(ProjectTest):
         self.write("d.ktxasset", '{"type": "D", "fields": {"a": [[[[[[[[{}]]]]]]]]}}')
         self.assertIn("d.ktxasset:1:1: error: the values of this file, with their defaults, nest", self.errors())
 
+    def test_a_list_past_the_limit_is_refused_before_it_is_made(self):
+        structs = {name: {"fields": {f"f{i}": part for i in range(64)}} for name, part in (("Row", "vec4"), ("Page", "Row"))}
+        self.write("T.ktxtypes", {"structs": structs, "data": {"D": {"fields": {"a": {"type": "Page[]", "default": [{}] * 500_000}}}}})
+        self.assertIn("the defaults pass the limit of 1 GiB", self.errors())
+
     def test_faults_in_the_project_file(self):
         self.write("a.txt", "")
         self.write("../ktx.json", {"scenes": ["a.txt"], "redirects": {"x": "y", "y": "x"}, "rules": [{"match": "Nothing/**", "codec": "zsdt"}]})
