@@ -181,6 +181,14 @@ static void compile_field(ktxi_compiler *compiler, ktxi_declaration *declaration
     declaration->type->fields[declaration->type->field_count++] = field;
 }
 
+static uint32_t count_bases(const ktxi_type *type)
+{
+    uint32_t count = 0;
+    for (; type->base; type = type->base)
+        count++;
+    return count;
+}
+
 static const ktxi_type *read_base(ktxi_compiler *compiler, const ktxi_declaration *declaration, const ktxi_json *node)
 {
     ktxi_text *text = declaration->text;
@@ -191,15 +199,17 @@ static const ktxi_type *read_base(ktxi_compiler *compiler, const ktxi_declaratio
         return NULL;
 
     ktxi_declaration *above = &compiler->declarations.items[base->number];
-    if (above->body == KTXI_UNDER_WAY || compiler->depth == KTXI_NESTING_LIMIT) {
-        ktxi_text_error(text, ktxi_at(text, node), NULL,
-                        "\"%s\" extends itself through \"%s\", or has more than 256 bases", declaration->name, name);
-        return NULL;
+    if (compiler->depth < KTXI_NESTING_LIMIT) {
+        compiler->depth++;
+        ktxi_compile_body(compiler, above);
+        compiler->depth--;
     }
-    compiler->depth++;
-    ktxi_compile_body(compiler, above);
-    compiler->depth--;
-    return base;
+    if (above->body == KTXI_FINISHED && count_bases(base) < KTXI_NESTING_LIMIT)
+        return base;
+
+    ktxi_text_error(text, ktxi_at(text, node), NULL, "\"%s\" extends itself through \"%s\", or has more than 256 bases",
+                    declaration->name, name);
+    return NULL;
 }
 
 static void compile_struct(ktxi_compiler *compiler, ktxi_declaration *declaration)

@@ -242,6 +242,15 @@ class Faults(ProjectTest):
         self.write("T.ktxtypes", {"structs": structs, "data": {"D": {"fields": {"a": {"type": "Page[]", "default": [{}] * 500_000}}}}})
         self.assertIn("the defaults pass the limit of 1 GiB", self.errors())
 
+    def test_more_than_256_bases_are_refused_in_either_order_of_names(self):
+        for names in ([f"D{i:03}" for i in range(258)], [f"D{i:03}" for i in range(258, 0, -1)]):
+            chain = {names[0]: {}, **{name: {"extends": base} for base, name in zip(names, names[1:])}}
+            self.write("T.ktxtypes", {"data": chain})
+            self.assertIn("more than 256 bases", self.errors())
+            del chain[names[-1]]
+            self.write("T.ktxtypes", {"data": chain})
+            self.cook()
+
     def test_faults_in_the_project_file(self):
         self.write("a.txt", "")
         self.write("../ktx.json", {"scenes": ["a.txt"], "redirects": {"x": "y", "y": "x"}, "rules": [{"match": "Nothing/**", "codec": "zsdt"}]})
