@@ -1,7 +1,7 @@
 /* Reads what a type declares: members, or base, fields and methods. */
 #include "pipeline/types/compiler.h"
 
-#include "formats/json/number.h"
+#include "formats/base/hash.h"
 #include "pipeline/types/numeric.h"
 
 enum {
@@ -21,19 +21,28 @@ static const char *keep(const ktxi_compiler *compiler, const char *text)
     return ktxi_arena_string(&compiler->types->arena, text ? text : "");
 }
 
-static void add_member(ktxi_compiler *compiler, ktxi_declaration *declaration, const ktxi_json *node, const char *name,
-                       int32_t value)
+/* The members of an enum so far. There can be very many, as with the keys of a translation. */
+typedef struct member_set {
+    ktxi_map by_name;
+    ktxi_map by_value;
+} member_set;
+
+static void add_member(ktxi_declaration *declaration, member_set *seen, const ktxi_json *node, ktxi_enum_member member)
 {
     ktxi_text *text = declaration->text;
-    ktxi_type *type = declaration->type;
-    const ktxi_enum_member *same_value = ktxi_enum_by_value(type, value);
-    if (name[0] == '\0')
+    const uint64_t name_key = ktxi_hash_string(member.name);
+    const char *same_value = ktxi_map_get_pointer(&seen->by_value, (uint32_t)member.value);
+    if (member.name[0] == '\0')
         ktxi_text_error(text, ktxi_at_key(text, node), NULL, "a member needs a name");
-    else if (ktxi_enum_by_name(type, name))
-        ktxi_text_error(text, ktxi_at_key(text, node), NULL, "the member \"%s\" is repeated", name);
+    else if (ktxi_map_get(&seen->by_name, name_key))
+        ktxi_text_error(text, ktxi_at_key(text, node), NULL, "the member \"%s\" is repeated", member.name);
     else if (same_value)
-        ktxi_text_error(text, ktxi_at(text, node), NULL, "\"%s\" has the same value as \"%s\"", name, same_value->name);
-    type->members[type->member_count++] = (ktxi_enum_member){ keep(compiler, name), value };
+        ktxi_text_error(text, ktxi_at(text, node), NULL, "\"%s\" has the same value as \"%s\"", member.name,
+                        same_value);
+
+    (void)ktxi_map_put(&seen->by_name, name_key, true);
+    (void)ktxi_map_put_pointer(&seen->by_value, (uint32_t)member.value, member.name);
+    declaration->type->members[declaration->type->member_count++] = member;
 }
 
 static void compile_enum(ktxi_compiler *compiler, ktxi_declaration *declaration)
@@ -45,13 +54,16 @@ static void compile_enum(ktxi_compiler *compiler, ktxi_declaration *declaration)
         ktxi_text_error(text, ktxi_at(text, declaration->node), "[\"Fire\", \"Ice\"], or {\"Grunt\": 1, \"Boss\": 10}",
                         "an enum needs members");
 
+    member_set seen = { KTXI_ON_HEAP, KTXI_ON_HEAP };
     const bool has_values = ktxi_json_is(declaration->node, KTXI_JSON_OBJECT);
     KTXI_JSON_EACH (node, declaration->node) {
         int64_t value = declaration->type->member_count;
         const char *name = has_values ? ktxi_json_key(node) : ktxi_text_string(text, node);
         if (name && (!has_values || ktxi_text_integer(text, node, INT32_MIN, INT32_MAX, &value)))
-            add_member(compiler, declaration, node, name, (int32_t)value);
+            add_member(declaration, &seen, node, (ktxi_enum_member){ keep(compiler, name), (int32_t)value });
     }
+    ktxi_map_free(&seen.by_name);
+    ktxi_map_free(&seen.by_value);
 }
 
 /* One name, or a list of them. */

@@ -1,6 +1,7 @@
 """Scenes, prefabs, data assets and types: what they cook to, and the faults that are caught."""
 
 import math
+import resource
 
 from support import ProjectTest, encoded, picture, xxh3
 
@@ -125,6 +126,10 @@ class Meaning(ProjectTest):
         self.assertEqual(self.cat("all")["fields"], values)
         self.assertEqual(self.cat("old")["fields"], values)
 
+    def test_a_large_enum_cooks_quickly(self):
+        self.write("More.ktxtypes", {"enums": {"Phrase": [f"Phrase{i}" for i in range(200_000)]}})
+        self.cook(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (20, 20)))
+
     def test_files_as_editors_save_them_cook_alike(self):
         self.cook()
         text = (self.assets / "Scenes/Entrance.ktx").read_text().replace("{", '{ /* note */ "$schema": "x",', 1)
@@ -180,6 +185,8 @@ FAULTS = [
     ("zc.ktxtypes", {"structs": {"S": {"fields": {"a": "flaot"}}}}, 'did you mean "float"'),
     ("zd.ktxtypes", {"enums": {"Element": ["A"]}}, "already declared"),
     ("ze.ktxtypes", {"data": {"D": {"extends": "D"}}}, "extends itself"),
+    ("zf.ktxtypes", {"enums": {"F": ["A", "B", "A"]}}, 'member "A" is repeated'),
+    ("zg.ktxtypes", {"enums": {"G": {"A": -1, "B": 0, "C": -1}}}, '"C" has the same value as "A"'),
 ]
 
 
