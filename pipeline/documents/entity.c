@@ -39,6 +39,8 @@ static void read_components(ktxi_draft *draft, uint32_t entity, const ktxi_json 
         return;
 
     KTXI_JSON_EACH (node, object) {
+        if (ktxi_is_schema_key(node))
+            continue;
         const ktxi_type *type =
             ktxi_find_type(&draft->parser, ktxi_at_key(text, node), ktxi_json_key(node), KTX_ROLE_COMPONENT);
         if (!type) {
@@ -118,6 +120,8 @@ static void read_overrides(ktxi_draft *draft, const ktxi_json *object, const ktx
 
     const uint32_t end = root + prefab->document.entity_count;
     KTXI_JSON_EACH (member, object) {
+        if (ktxi_is_schema_key(member))
+            continue;
         const uint32_t inner = find_inner(draft, member, prefab, root, end);
         if (inner != 0 && ktxi_json_is(member, KTXI_JSON_NULL)) {
             remove_entity(draft, inner);

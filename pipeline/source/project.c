@@ -34,6 +34,8 @@ static void read_redirects(ktxi_project *project, const ktxi_json *object)
         return;
 
     KTXI_JSON_EACH (member, object) {
+        if (ktxi_is_schema_key(member))
+            continue;
         ktxi_redirect redirect = { .from = { ktxi_glob_prepare(&text->arena, ktxi_json_key(member)),
                                              ktxi_at_key(text, member) } };
         if (read_mention(text, member, &redirect.to))

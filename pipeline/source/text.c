@@ -288,7 +288,7 @@ int32_t ktxi_text_choice(ktxi_text *text, const ktxi_json *node, const char *wha
 
 bool ktxi_is_schema_key(const ktxi_json *member)
 {
-    return strcmp(ktxi_json_key(member), "$schema") == 0;
+    return strcmp(ktxi_json_key(member), KTXI_SCHEMA_KEY) == 0;
 }
 
 void ktxi_text_members(ktxi_text *text, const ktxi_json *object, const char *const *keys, const ktxi_json **found)

@@ -61,7 +61,9 @@ int32_t ktxi_text_choice(ktxi_text *text, const ktxi_json *node, const char *wha
 /* Finds the members that `keys` names, and reports all others. `keys` ends in NULL; `found` has a place for each. */
 void ktxi_text_members(ktxi_text *text, const ktxi_json *object, const char *const *keys, const ktxi_json **found);
 
-/* Whether a member is the "$schema" that editors use, which means nothing here. */
+/* The key that editors use, which means nothing here in any object. */
+#define KTXI_SCHEMA_KEY "$schema"
+
 bool ktxi_is_schema_key(const ktxi_json *member);
 
 #endif

@@ -32,8 +32,8 @@ static void add_member(ktxi_declaration *declaration, member_set *seen, const kt
     ktxi_text *text = declaration->text;
     const uint64_t name_key = ktxi_hash_string(member.name);
     const char *same_value = ktxi_map_get_pointer(&seen->by_value, (uint32_t)member.value);
-    if (member.name[0] == '\0')
-        ktxi_text_error(text, ktxi_at_key(text, node), NULL, "a member needs a name");
+    if (member.name[0] == '\0' || strcmp(member.name, KTXI_SCHEMA_KEY) == 0)
+        ktxi_text_error(text, ktxi_at_key(text, node), NULL, "a member needs a name, other than " KTXI_SCHEMA_KEY);
     else if (ktxi_map_get(&seen->by_name, name_key))
         ktxi_text_error(text, ktxi_at_key(text, node), NULL, "the member \"%s\" is repeated", member.name);
     else if (same_value)
@@ -50,13 +50,15 @@ static void compile_enum(ktxi_compiler *compiler, ktxi_declaration *declaration)
     ktxi_text *text = declaration->text;
     const size_t count = ktxi_json_count(declaration->node);
     declaration->type->members = KTXI_ARENA_NEW(&compiler->types->arena, ktxi_enum_member, count);
-    if (count == 0)
+    if (count == (ktxi_json_member(declaration->node, KTXI_SCHEMA_KEY) ? 1 : 0))
         ktxi_text_error(text, ktxi_at(text, declaration->node), "[\"Fire\", \"Ice\"], or {\"Grunt\": 1, \"Boss\": 10}",
                         "an enum needs members");
 
     member_set seen = { KTXI_ON_HEAP, KTXI_ON_HEAP };
     const bool has_values = ktxi_json_is(declaration->node, KTXI_JSON_OBJECT);
     KTXI_JSON_EACH (node, declaration->node) {
+        if (has_values && ktxi_is_schema_key(node))
+            continue;
         int64_t value = declaration->type->member_count;
         const char *name = has_values ? ktxi_json_key(node) : ktxi_text_string(text, node);
         if (name && (!has_values || ktxi_text_integer(text, node, INT32_MIN, INT32_MAX, &value)))
@@ -253,8 +255,10 @@ static void compile_struct(ktxi_compiler *compiler, ktxi_declaration *declaratio
     declaration->default_nodes = KTXI_ARENA_NEW(&text->arena, const ktxi_json *, count);
     for (; type->base && type->field_count < type->base->field_count; type->field_count++)
         type->fields[type->field_count] = type->base->fields[type->field_count];
-    KTXI_JSON_EACH (node, fields)
-        compile_field(compiler, declaration, node);
+    KTXI_JSON_EACH (node, fields) {
+        if (!ktxi_is_schema_key(node))
+            compile_field(compiler, declaration, node);
+    }
 }
 
 void ktxi_compile_body(ktxi_compiler *compiler, ktxi_declaration *declaration)

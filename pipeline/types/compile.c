@@ -35,7 +35,7 @@ static void collect(ktxi_compiler *compiler, ktxi_text *text, const ktxi_json *t
                 .text = text,
                 .node = node,
             };
-            if (check_name(&declaration))
+            if (!ktxi_is_schema_key(node) && check_name(&declaration))
                 KTXI_APPEND(&compiler->declarations, declaration);
         }
     }

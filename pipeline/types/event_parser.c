@@ -44,6 +44,8 @@ static void parse_set(event *out, const ktxi_json *node, uint64_t target)
     const size_t first = out->actions.count;
     const size_t errors = text->diagnostics->errors;
     KTXI_JSON_EACH (fields, node) {
+        if (ktxi_is_schema_key(fields))
+            continue;
         const ktxi_type *component =
             ktxi_find_type(out->parser, ktxi_at_key(text, fields), ktxi_json_key(fields), KTX_ROLE_COMPONENT);
         if (!component || !ktxi_text_expect(text, fields, KTXI_JSON_OBJECT))

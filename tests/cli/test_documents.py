@@ -137,6 +137,14 @@ class Meaning(ProjectTest):
             self.write("Scenes/Entrance.ktx", form)
             self.assertFalse(self.cook()["changed"])
 
+    def test_a_schema_key_is_ignored_in_every_object(self):
+        self.write("More.ktxtypes", {"enums": {"Rank2": {"Low": 1}}})
+        self.write("S.ktx", with_action({"Target": "e", "Set": {"Transform": {"Scale": [2, 2, 2]}}}))
+        self.cook()
+        for path in [self.folder / "game/ktx.json", *self.assets.rglob("*.ktx*"), *self.assets.rglob("*.prefab")]:
+            path.write_text(path.read_text().replace("{", '{"$schema": "x",'))
+        self.assertFalse(self.cook("--werror")["changed"])
+
     def test_other_spellings_resolve(self):
         self.write("e\u0301.png", encoded(picture()))
         self.write("S.ktx", {"entities": [{"prefab": "prefabs\\bullet.prefab", "components": {"SpriteRenderer": {"Texture": "\u00e9.png"}}}]})
