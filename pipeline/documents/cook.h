@@ -3,6 +3,7 @@
 #define KTX_PIPELINE_DOCUMENTS_COOK_H
 
 #include "pipeline/documents/draft.h"
+#include "pipeline/documents/nesting.h"
 #include "pipeline/documents/outline.h"
 #include "pipeline/types/compile.h"
 

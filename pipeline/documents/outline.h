@@ -14,19 +14,4 @@ ktxi_reader ktxi_outline_uses(ktxi_bytes outline, uint32_t *entities);
 /* Sets the source's label from its outline, and makes a Khronos texture a plain file. */
 void ktxi_outline_apply(ktxi_source *source, ktxi_arena *arena);
 
-/* How the prefabs nest. With the faulty instances left out, expansion always ends. */
-typedef struct ktxi_nesting {
-    ktxi_arena arena;
-    ktxi_map faults;
-} ktxi_nesting;
-
-/* Finds loops and chains that are too deep. Reports each document that would pass the limit on entities, without
- * expanding any, and returns false if there is one. */
-bool ktxi_nesting_check(ktxi_nesting *nesting, const ktxi_catalog *catalog, ktxi_diagnostics *diagnostics);
-
-/* Why `document` may not instance `prefab`; else NULL. */
-const char *ktxi_nesting_fault(const ktxi_nesting *nesting, const ktxi_source *document, const ktxi_source *prefab);
-
-void ktxi_nesting_free(ktxi_nesting *nesting);
-
 #endif

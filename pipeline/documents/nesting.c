@@ -1,0 +1,99 @@
+#include "pipeline/documents/nesting.h"
+
+#include "formats/base/hash.h"
+#include "formats/document/document.h"
+#include "pipeline/documents/outline.h"
+#include "pipeline/tiled/outline.h"
+
+typedef struct extent {
+    uint64_t entities;
+    uint32_t height; /* Of the longest chain of prefabs from here; 0 while it is being measured. */
+} extent;
+
+typedef struct measurer {
+    ktxi_nesting *nesting;
+    const ktxi_catalog *catalog;
+    ktxi_map extents;
+    KTXI_ARRAY(const ktxi_source *) chain;
+} measurer;
+
+static const char *describe_loop(measurer *measure, const ktxi_source *prefab)
+{
+    const char *text = prefab->path;
+    for (size_t i = measure->chain.count; i-- > 0;) {
+        text = ktxi_arena_format(&measure->nesting->arena, "%s -> %s", measure->chain.items[i]->path, text);
+        if (measure->chain.items[i] == prefab)
+            break;
+    }
+    return ktxi_arena_format(&measure->nesting->arena, "prefabs contain each other in a loop: %s", text);
+}
+
+static const extent *extent_of(measurer *measure, const ktxi_source *source);
+
+static void add_instances(measurer *measure, const ktxi_source *source, const ktxi_source *prefab, uint64_t count,
+                          extent *total)
+{
+    const extent *inner = measure->chain.count <= KTXI_NESTING_LIMIT ? extent_of(measure, prefab) : NULL;
+    if (inner && inner->height > 0 && inner->height <= KTXI_NESTING_LIMIT) {
+        total->entities = KTXI_MIN(total->entities + count * inner->entities, KTXI_ENTITY_LIMIT + 1);
+        total->height = KTXI_MAX(total->height, inner->height + 1);
+        return;
+    }
+
+    const char *fault =
+        inner && inner->height == 0 ? describe_loop(measure, prefab) : "prefabs nest more than 256 deep";
+    (void)ktxi_map_put_pointer(&measure->nesting->faults, ktxi_hash_pair(source->handle, prefab->handle), fault);
+}
+
+static const extent *extent_of(measurer *measure, const ktxi_source *source)
+{
+    extent *result = ktxi_map_get_pointer(&measure->extents, source->handle);
+    if (result)
+        return result;
+    result = KTXI_ARENA_NEW(&measure->nesting->arena, extent, 1);
+    (void)ktxi_map_put_pointer(&measure->extents, source->handle, result);
+    KTXI_APPEND(&measure->chain, source);
+
+    uint32_t own_entities = 0;
+    ktxi_reader reader = ktxi_outline_uses(source->outline, &own_entities);
+    extent total = { own_entities, 1 };
+    while (!ktxi_source_is_tiled(source) && ktxi_reader_remaining(&reader) > 0 && !reader.failed) {
+        const ktxi_source *prefab = ktxi_catalog_resolve(measure->catalog, ktxi_read_string(&reader), NULL);
+        const uint64_t count = ktxi_read_u32(&reader);
+        if (prefab && prefab->kind == KTX_KIND_PREFAB)
+            add_instances(measure, source, prefab, count, &total);
+    }
+
+    measure->chain.count--;
+    *result = total;
+    return result;
+}
+
+bool ktxi_nesting_check(ktxi_nesting *nesting, const ktxi_catalog *catalog, ktxi_diagnostics *diagnostics)
+{
+    *nesting = (ktxi_nesting){ KTXI_ON_HEAP, KTXI_ON_HEAP };
+    measurer measure = { .nesting = nesting, .catalog = catalog, .extents = KTXI_ON_HEAP };
+    bool all_fit = true;
+    for (size_t i = 0; i < catalog->assets.count; i++) {
+        const ktxi_source *source = catalog->assets.items[i];
+        if (source->outline.size == 0 || extent_of(&measure, source)->entities <= KTXI_ENTITY_LIMIT)
+            continue;
+        all_fit = false;
+        ktxi_report(diagnostics, KTXI_ERROR, ktxi_join_path(&nesting->arena, catalog->root, source->disk_path),
+                    "with its prefabs expanded, this has more than the limit of 16 million entities");
+    }
+    ktxi_map_free(&measure.extents);
+    KTXI_RELEASE(&measure.chain);
+    return all_fit;
+}
+
+const char *ktxi_nesting_fault(const ktxi_nesting *nesting, const ktxi_source *document, const ktxi_source *prefab)
+{
+    return ktxi_map_get_pointer(&nesting->faults, ktxi_hash_pair(document->handle, prefab->handle));
+}
+
+void ktxi_nesting_free(ktxi_nesting *nesting)
+{
+    ktxi_arena_free(&nesting->arena);
+    ktxi_map_free(&nesting->faults);
+}

@@ -1,0 +1,21 @@
+/* How the prefabs nest, from the outlines alone. With the faulty instances left out, expansion always ends. */
+#ifndef KTX_PIPELINE_DOCUMENTS_NESTING_H
+#define KTX_PIPELINE_DOCUMENTS_NESTING_H
+
+#include "pipeline/source/catalog.h"
+
+typedef struct ktxi_nesting {
+    ktxi_arena arena;
+    ktxi_map faults;
+} ktxi_nesting;
+
+/* Finds loops and chains that are too deep. Reports each document that would pass the limit on entities, without
+ * expanding any, and returns false if there is one. */
+bool ktxi_nesting_check(ktxi_nesting *nesting, const ktxi_catalog *catalog, ktxi_diagnostics *diagnostics);
+
+/* Why `document` may not instance `prefab`; else NULL. */
+const char *ktxi_nesting_fault(const ktxi_nesting *nesting, const ktxi_source *document, const ktxi_source *prefab);
+
+void ktxi_nesting_free(ktxi_nesting *nesting);
+
+#endif
