@@ -109,6 +109,10 @@ bool ktxi_document_cook(ktxi_document_cooker *cooker, const ktxi_source *source,
 
     if (source->is_map)
         return cook_map(cooker, source, file, out, diagnostics) && diagnostics->errors == errors;
+    if (ktxi_prepare_templates(cooker, source) > KTXI_ENTITY_LIMIT) {
+        ktxi_report(diagnostics, KTXI_ERROR, "", KTXI_TOO_MANY_ENTITIES);
+        return false;
+    }
 
     ktxi_text text;
     ktxi_text_open(&text, "", file, diagnostics);

@@ -57,12 +57,9 @@ static const extent *extent_of(measurer *measure, const ktxi_source *source)
     uint32_t own_entities = 0;
     ktxi_reader reader = ktxi_outline_uses(source->outline, &own_entities);
     extent total = { own_entities, 1 };
-    while (!ktxi_source_is_tiled(source) && ktxi_reader_remaining(&reader) > 0 && !reader.failed) {
-        const ktxi_source *prefab = ktxi_catalog_resolve(measure->catalog, ktxi_read_string(&reader), NULL);
-        const uint64_t count = ktxi_read_u32(&reader);
-        if (prefab && prefab->kind == KTX_KIND_PREFAB)
-            add_instances(measure, source, prefab, count, &total);
-    }
+    ktxi_instances used;
+    while (!ktxi_source_is_tiled(source) && ktxi_outline_next_prefab(&reader, measure->catalog, &used))
+        add_instances(measure, source, used.prefab, used.count, &total);
 
     measure->chain.count--;
     *result = total;
@@ -80,7 +77,7 @@ bool ktxi_nesting_check(ktxi_nesting *nesting, const ktxi_catalog *catalog, ktxi
             continue;
         all_fit = false;
         ktxi_report(diagnostics, KTXI_ERROR, ktxi_join_path(&nesting->arena, catalog->root, source->disk_path),
-                    "with its prefabs expanded, this has more than the limit of 16 million entities");
+                    KTXI_TOO_MANY_ENTITIES);
     }
     ktxi_map_free(&measure.extents);
     KTXI_RELEASE(&measure.chain);

@@ -1,6 +1,5 @@
-/* An outline is: whether the file is a Khronos texture, its label, its own number of
- * entities, and then the spelling of each prefab that it instances with a count; or, for one of Tiled's files, the list
- * of pipeline/tiled/outline.h. */
+/* An outline is: whether the file is a Khronos texture, its label, its own number of entities, and then the spelling of
+ * each prefab that it instances with a count; or, for one of Tiled's files, the list of pipeline/tiled/outline.h. */
 #include "pipeline/documents/outline.h"
 
 #include "formats/base/hash.h"
@@ -84,6 +83,17 @@ ktxi_reader ktxi_outline_uses(ktxi_bytes outline, uint32_t *entities)
     (void)ktxi_read_string(&reader);
     *entities = ktxi_read_u32(&reader);
     return reader;
+}
+
+bool ktxi_outline_next_prefab(ktxi_reader *uses, const ktxi_catalog *catalog, ktxi_instances *instances)
+{
+    while (ktxi_reader_remaining(uses) > 0 && !uses->failed) {
+        instances->prefab = ktxi_catalog_resolve(catalog, ktxi_read_string(uses), NULL);
+        instances->count = ktxi_read_u32(uses);
+        if (instances->prefab && instances->prefab->kind == KTX_KIND_PREFAB)
+            return true;
+    }
+    return false;
 }
 
 void ktxi_outline_make(const ktxi_source *source, ktxi_bytes file, ktxi_buffer *outline)

@@ -29,6 +29,20 @@ const ktxi_template *ktxi_template_of(ktxi_document_cooker *cooker, const ktxi_s
     return prefab;
 }
 
+uint64_t ktxi_prepare_templates(ktxi_document_cooker *cooker, const ktxi_source *source)
+{
+    uint32_t own_entities = 0;
+    ktxi_reader uses = ktxi_outline_uses(source->outline, &own_entities);
+    uint64_t entities = own_entities;
+    for (ktxi_instances used; ktxi_outline_next_prefab(&uses, cooker->catalog, &used);) {
+        const bool is_faulty = ktxi_nesting_fault(cooker->nesting, source, used.prefab) != NULL;
+        const ktxi_template *prefab = is_faulty ? NULL : ktxi_template_of(cooker, used.prefab);
+        if (prefab && prefab->is_usable)
+            entities += used.count * prefab->document.entity_count;
+    }
+    return entities;
+}
+
 static const ktxi_template *find_usable(ktxi_draft *draft, const ktxi_json *node)
 {
     ktxi_text *text = draft->parser.text;

@@ -16,6 +16,10 @@ const ktxi_template *ktxi_find_template(ktxi_draft *draft, const ktxi_json *node
 /* Expands a prefab once for each cooker. Its faults are left to its own cook. */
 const ktxi_template *ktxi_template_of(ktxi_document_cooker *cooker, const ktxi_source *source);
 
+/* Expands the prefabs that a document instances, before it is read: from within an entity, the depths of a chain of
+ * prefabs would add up on the stack. Returns how many entities it will have, with those of a base pak's prefabs. */
+uint64_t ktxi_prepare_templates(ktxi_document_cooker *cooker, const ktxi_source *source);
+
 const char *ktxi_template_root_name(const ktxi_template *prefab);
 
 /* What an entity of the prefab is called in the draft, under the instance `uuid`. */

@@ -236,6 +236,19 @@ class Faults(ProjectTest):
             self.write(f"{level}.prefab", {"children": [{"prefab": f"{level - 1}.prefab"}] * 10})
         self.assertIn("16 million", self.errors())
 
+    def test_a_long_chain_of_deep_prefabs_is_an_error_and_no_crash(self):
+        self.write("0.prefab", {})
+        for level in range(1, 256):
+            self.write(f"{level}.prefab", '{"children": [' * 126 + f'{{"prefab": "{level - 1}.prefab"}}' + "]}" * 126)
+        self.assertIn("entities nest more than 256 deep", self.errors())
+
+    def test_the_prefabs_of_a_base_pak_count_towards_the_limit(self):
+        self.write("Crowd.prefab", {"children": [{}] * 20_000})
+        self.cook("-o", "base.pak")
+        (self.assets / "Crowd.prefab").unlink()
+        self.write("S.ktx", {"entities": [{"prefab": "Crowd.prefab"}] * 801})
+        self.assertIn("S.ktx: error: with its prefabs expanded", self.errors("--base", "base.pak"))
+
     def test_defaults_that_nest_too_deep_for_the_runtime_are_refused(self):
         def write_chain(length):
             structs = {f"S{i:03}": {"fields": {"a": {"type": f"S{i - 1:03}[]", "default": [{}]}}} for i in range(1, length)}
