@@ -2,7 +2,7 @@
 
 #include "pipeline/documents/entity.h"
 #include "pipeline/documents/finish.h"
-#include "pipeline/documents/template.h"
+#include "pipeline/documents/ids.h"
 #include "pipeline/tiled/translate.h"
 
 static void read_scene(ktxi_draft *draft)
@@ -71,11 +71,11 @@ static bool cook_text(ktxi_document_cooker *cooker, const ktxi_source *source, k
     else
         ktxi_read_entity(&draft, 0, 0);
     ktxi_draft_finish(&draft, out);
-    if (source->kind == KTX_KIND_PREFAB)
+    if (source->kind == KTX_KIND_PREFAB) {
         ktxi_collect_ids(text, &out->arena, &out->ids);
-
-    for (size_t i = 0; i < draft.inherited_ids.count; i++)
-        KTXI_APPEND(&out->ids, draft.inherited_ids.items[i]);
+        out->prefabs = draft.prefabs;
+        draft.prefabs = (ktxi_numbers){ 0 };
+    }
 
     const bool is_complete = !draft.is_incomplete;
     ktxi_draft_free(&draft);
@@ -129,4 +129,5 @@ void ktxi_cooked_document_free(ktxi_cooked_document *document)
     KTXI_RELEASE(&document->references);
     KTXI_RELEASE(&document->forwards);
     KTXI_RELEASE(&document->ids);
+    KTXI_RELEASE(&document->prefabs);
 }

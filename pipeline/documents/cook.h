@@ -21,7 +21,8 @@ typedef struct ktxi_cooked_document {
     uint32_t hard_count;
     ktxi_inputs inputs;
     ktxi_forwards forwards;
-    ktxi_strings ids; /* A prefab's own, for suggestions. */
+    ktxi_strings ids; /* A prefab's own ids, and the prefabs that it instances, for hints. */
+    ktxi_numbers prefabs;
     ktxi_arena arena;
 } ktxi_cooked_document;
 

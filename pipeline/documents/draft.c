@@ -39,7 +39,7 @@ void ktxi_draft_free(ktxi_draft *draft)
     KTXI_RELEASE(&draft->links);
     KTXI_RELEASE(&draft->forwards);
     KTXI_RELEASE(&draft->prefabs);
-    KTXI_RELEASE(&draft->inherited_ids);
+    KTXI_RELEASE(&draft->ids);
 }
 
 static void claim_uuid(ktxi_draft *draft, uint32_t number)

@@ -56,11 +56,12 @@ typedef struct ktxi_draft {
     KTXI_ARRAY(ktxi_link) links;
     ktxi_forwards forwards;
     ktxi_map forwards_by_uuid;
-    ktxi_map ranks;             /* How many children of each name each parent has had. */
-    ktxi_numbers prefabs;       /* Those that it instances. */
-    ktxi_strings inherited_ids; /* Of a variant's base, for suggestions. */
-    uint64_t variant_uuid;      /* Of the root, where this is a variant. */
-    bool is_incomplete;         /* A prefab could not be used; its own cook says why. */
+    ktxi_map ranks;       /* How many children of each name each parent has had. */
+    ktxi_numbers prefabs; /* Those that it instances. */
+    ktxi_strings ids;     /* Its own, collected when the first hint needs them. */
+    bool has_ids;
+    uint64_t variant_uuid; /* Of the root, where this is a variant. */
+    bool is_incomplete;    /* A prefab could not be used; its own cook says why. */
 } ktxi_draft;
 
 void ktxi_draft_init(ktxi_draft *draft, ktxi_text *text, const ktxi_types *types, ktxi_inputs *inputs);

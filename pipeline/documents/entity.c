@@ -1,6 +1,6 @@
 #include "pipeline/documents/entity.h"
 
-#include "pipeline/documents/template.h"
+#include "pipeline/documents/ids.h"
 #include "pipeline/documents/uuid.h"
 
 /* An override has the keys before OVERRIDES. */
@@ -103,10 +103,7 @@ static uint32_t find_inner(ktxi_draft *draft, const ktxi_json *member, const ktx
         ktxi_text_error(text, ktxi_at_key(text, member), "write its keys on the instance itself",
                         "\"%s\" is the prefab's root", path);
     } else {
-        ktxi_suggestion suggestion = { .wanted = path };
-        for (size_t i = 0; i < prefab->cooked.ids.count; i++)
-            ktxi_suggest(&suggestion, prefab->cooked.ids.items[i]);
-        ktxi_text_error(text, ktxi_at_key(text, member), ktxi_suggestion_hint(&suggestion, &text->arena),
+        ktxi_text_error(text, ktxi_at_key(text, member), ktxi_override_hint(draft, path, prefab, root),
                         "the prefab has no entity with the id \"%s\"", path);
     }
     return 0;
@@ -215,15 +212,4 @@ void ktxi_read_children(ktxi_draft *draft, const ktxi_json *array, uint32_t pare
 
     KTXI_JSON_EACH_SPAN (span, &text->json, ktxi_json_span_index(array))
         ktxi_read_entity(draft, span, parent);
-}
-
-void ktxi_collect_ids(const ktxi_text *text, ktxi_arena *arena, ktxi_strings *ids)
-{
-    const ktxi_json_text *json = &text->json;
-    for (uint32_t i = 0; i < json->spans.count; i++) {
-        const ktxi_json_span *span = &json->spans.items[i];
-        if (ktxi_json_span_opener(json, i) == '"' && ktxi_json_span_has_key(json, i, "id"))
-            KTXI_APPEND(ids, ktxi_arena_text(arena, (const char *)json->text.data + span->begin + 1,
-                                             span->end - span->begin - 2));
-    }
 }

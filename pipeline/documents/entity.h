@@ -9,7 +9,4 @@ void ktxi_read_entity(ktxi_draft *draft, uint32_t span, uint32_t parent);
 /* `array` may be NULL. Its items are taken from the spans, so the tree may have left them out. */
 void ktxi_read_children(ktxi_draft *draft, const ktxi_json *array, uint32_t parent);
 
-/* The ids that a file gives as names, for suggestions. */
-void ktxi_collect_ids(const ktxi_text *text, ktxi_arena *arena, ktxi_strings *ids);
-
 #endif

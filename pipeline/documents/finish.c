@@ -1,11 +1,7 @@
 #include "pipeline/documents/finish.h"
 
 #include "formats/base/text.h"
-#include "pipeline/documents/entity.h"
-
-enum {
-    MOST_SUGGESTIONS = 100
-};
+#include "pipeline/documents/ids.h"
 
 typedef struct column_bytes {
     ktxi_buffer owners;
@@ -21,8 +17,6 @@ typedef struct finisher {
     column_bytes *columns; /* One for each type of the table. */
     ktxi_numbers hard;
     ktxi_numbers lazy;
-    ktxi_strings ids;
-    bool has_ids;
 } finisher;
 
 static void gather_components(finisher *finish, const ktxi_draft_entity *entity, uint32_t index)
@@ -67,24 +61,17 @@ static const char *spelling_at(ktxi_text *text, uint32_t offset)
     return ktxi_arena_text(&text->arena, start, length);
 }
 
-static void report_missing(finisher *finish, const ktxi_link *link)
+static void report_missing(ktxi_draft *draft, const ktxi_link *link)
 {
-    ktxi_draft *draft = finish->draft;
+    static const char rule[] = "a link names an \"id\" in this file, or instance/inner for one in a prefab";
+
     ktxi_text *text = draft->parser.text;
-    ktxi_suggestion suggestion = { .wanted = spelling_at(text, link->offset) };
-    const bool reaches_in = strchr(suggestion.wanted, '/') != NULL;
-    if (draft->is_incomplete && (reaches_in || draft->variant_uuid != 0))
+    const char *path = spelling_at(text, link->offset);
+    if (draft->is_incomplete && (strchr(path, '/') || draft->variant_uuid != 0))
         return;
 
-    if (!finish->has_ids)
-        ktxi_collect_ids(text, &text->arena, &finish->ids);
-    finish->has_ids = true;
-    for (size_t i = 0; !reaches_in && text->diagnostics->errors <= MOST_SUGGESTIONS && i < finish->ids.count; i++)
-        ktxi_suggest(&suggestion, finish->ids.items[i]);
-
-    const char *hint = suggestion.best ? ktxi_suggestion_hint(&suggestion, &text->arena)
-                                       : "a link names an \"id\" in this file, or instance/inner for one in a prefab";
-    ktxi_text_error(text, link->offset, hint, "no entity has the id \"%s\"", suggestion.wanted);
+    const char *hint = ktxi_link_hint(draft, path);
+    ktxi_text_error(text, link->offset, hint ? hint : rule, "no entity has the id \"%s\"", path);
 }
 
 static void report_removed(const finisher *finish, const ktxi_link *link, const ktxi_field *field)
@@ -108,7 +95,7 @@ static uint64_t resolve_link(ktxi_mover *mover, uint64_t number, const ktxi_fiel
     const uint32_t target = ktxi_draft_find(finish->draft, link->uuid, &was_removed);
     const uint32_t final_number = ktxi_draft_at(finish->draft, target)->number;
     if (target == 0 && !was_removed)
-        report_missing(finish, link);
+        report_missing(finish->draft, link);
     else if (final_number == 0)
         report_removed(finish, link, field);
     return final_number;
@@ -253,5 +240,4 @@ void ktxi_draft_finish(ktxi_draft *draft, ktxi_cooked_document *out)
     ktxi_heap_writer_free(&finish.heap);
     KTXI_RELEASE(&buffers);
     KTXI_RELEASE(&finish.lazy);
-    KTXI_RELEASE(&finish.ids);
 }

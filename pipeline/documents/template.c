@@ -71,9 +71,6 @@ static const ktxi_template *find_usable(ktxi_draft *draft, const ktxi_json *node
     if (draft->parser.inputs->bytes.size > noted)
         ktxi_inputs_include(draft->parser.inputs, ktxi_buffer_bytes(&prefab->cooked.inputs.bytes));
     KTXI_APPEND(&draft->prefabs, source->handle);
-    for (size_t i = 0;
-         draft->source->kind == KTX_KIND_PREFAB && draft->entities.count == 1 && i < prefab->cooked.ids.count; i++)
-        KTXI_APPEND(&draft->inherited_ids, prefab->cooked.ids.items[i]);
     return prefab;
 }
 

@@ -57,14 +57,16 @@ uint64_t ktxi_uuid_of_path(const char *path)
     }
 }
 
+uint64_t ktxi_uuid_of_link(const char *path, uint64_t variant)
+{
+    const char *slash = strchr(path, '/');
+    const bool starts_at_variant = slash && variant != 0 && ktxi_uuid_of_id(path, (size_t)(slash - path)) == variant;
+    return ktxi_uuid_of_path(starts_at_variant ? slash + 1 : path);
+}
+
 uint64_t ktxi_parse_id_path(ktxi_text *text, const ktxi_json *node, uint64_t variant)
 {
     const char *path = ktxi_json_is(node, KTXI_JSON_STRING) ? ktxi_json_string(node) : "";
-    const char *slash = strchr(path, '/');
-    if (!slash)
-        return ktxi_parse_id(text, node);
-
-    const bool starts_at_variant = variant != 0 && ktxi_uuid_of_id(path, (size_t)(slash - path)) == variant;
-    const uint64_t uuid = ktxi_uuid_of_path(starts_at_variant ? slash + 1 : path);
+    const uint64_t uuid = strchr(path, '/') ? ktxi_uuid_of_link(path, variant) : 0;
     return uuid != 0 ? uuid : ktxi_parse_id(text, node);
 }

@@ -20,8 +20,10 @@ uint64_t ktxi_parse_id(ktxi_text *text, const ktxi_json *node);
 /* An id, or ids joined by slashes to reach into instances. */
 uint64_t ktxi_uuid_of_path(const char *path);
 
-/* The same from a number or a string; 0 after an error. A variant's entities keep their base's UUIDs, so a path
- * that starts at the root `variant` loses that part. */
+/* A variant's entities keep their base's UUIDs, so a link whose path starts at the root `variant` loses that part. */
+uint64_t ktxi_uuid_of_link(const char *path, uint64_t variant);
+
+/* The same from a number or a string; 0 after an error. */
 uint64_t ktxi_parse_id_path(ktxi_text *text, const ktxi_json *node, uint64_t variant);
 
 #endif

@@ -223,6 +223,26 @@ class Faults(ProjectTest):
                       '    2 |   "name": "é", "entitys": []\n'
                       '      |                ^ did you mean "entities"?\n', self.errors())
 
+    def test_a_misspelt_inner_id_gets_a_suggestion(self):
+        def link(path):
+            return {"components": {"Door": {"Key": path}}}
+
+        self.use_dungeon()
+        self.write("Room.prefab", {"children": [{"id": "guard", "prefab": "Prefabs/Boss.prefab"}]})
+        room = {"id": "room", "prefab": "Room.prefab"}
+        for prefab, expected in (
+            ({"children": [room, link("room/guard/kye")]}, 'did you mean "room/guard/key"?'),
+            ({"children": [room, link("room/gaurd/key")]}, 'did you mean "room/guard/key"?'),
+            ({"children": [room, link("rom/guard/key")]}, 'did you mean "room/guard/key"?'),
+            ({"children": [room, link("kye")]}, "a link names"),
+            ({"children": [{**room, "overrides": {"guard/kye": None}}]}, 'did you mean "guard/key"?'),
+            ({"children": [{**room, "overrides": {"key": None}}]}, 'expected "guard"'),
+            ({**room, **link("gaurd")}, 'did you mean "guard"?'),
+        ):
+            self.write("P.prefab", prefab)
+            (fault,) = self.cook(status=1)["diagnostics"]
+            self.assertIn(expected, fault["hint"])
+
     def test_a_prefab_loop_is_printed_once(self):
         self.write("A.prefab", {"children": [{"prefab": "B.prefab"}]})
         self.write("B.prefab", {"prefab": "A.prefab"})
