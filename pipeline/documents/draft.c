@@ -56,9 +56,11 @@ static void claim_uuid(ktxi_draft *draft, uint32_t number)
     const ktxi_draft_entity *other = ktxi_draft_at(draft, first);
     const bool parents_repeat = other->parent != entity->parent &&
                                 ktxi_draft_at(draft, other->parent)->uuid == ktxi_draft_at(draft, entity->parent)->uuid;
+    const char *hint = other->is_removed ? "a removed entity keeps its id; override that entity, or choose another id"
+                                         : "give one of them another id";
     if (!parents_repeat)
-        ktxi_text_error(text, entity->offset, "give one of them another id",
-                        "this id is repeated; it is first used at %s", ktxi_text_place(text, other->offset));
+        ktxi_text_error(text, entity->offset, hint, "this id is repeated; it is first used at %s",
+                        ktxi_text_place(text, other->offset));
 }
 
 uint32_t ktxi_draft_add_entity(ktxi_draft *draft, uint64_t uuid, uint32_t parent, uint32_t offset)

@@ -195,6 +195,7 @@ FAULTS = [
     ("ze.ktxtypes", {"data": {"D": {"extends": "D"}}}, "extends itself"),
     ("zf.ktxtypes", {"enums": {"F": ["A", "B", "A"]}}, 'member "A" is repeated'),
     ("zg.ktxtypes", {"enums": {"G": {"A": -1, "B": 0, "C": -1}}}, '"C" has the same value as "A"'),
+    ("zh.prefab", {"prefab": "Prefabs/Guard.prefab", "overrides": {"shot": None}, "children": [{"id": "shot"}]}, "keeps its id"),
 ]
 
 
