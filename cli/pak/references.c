@@ -41,7 +41,7 @@ static void put_steps(ktxi_json_writer *json, const ktxi_steps *steps, size_t fi
     ktxi_json_close(json, ']');
 }
 
-/* Only a quote needs escaping there, since a sound path has no backslash; but a label reads "&...;" as an entity. */
+/* Quotes and backslashes are escaped; and a label reads "&...;" as an entity. */
 static const char *for_graphviz(ktxi_arena *arena, const char *path)
 {
     ktxi_buffer text = KTXI_ON_HEAP;

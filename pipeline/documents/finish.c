@@ -204,6 +204,24 @@ static void list_forwards(const ktxi_draft *draft, ktxi_forwards *out)
     }
 }
 
+static void start_buffer(ktxi_buffer *buffer)
+{
+    buffer->allocator = KTXI_HEAP;
+}
+
+static void each_buffer(finisher *finish, void (*visit)(ktxi_buffer *buffer))
+{
+    visit(&finish->uuids);
+    visit(&finish->parents);
+    visit(&finish->names);
+    visit(&finish->tags);
+    visit(&finish->active);
+    for (size_t i = 0; i < finish->mover.types->named.count; i++) {
+        visit(&finish->columns[i].owners);
+        visit(&finish->columns[i].rows);
+    }
+}
+
 void ktxi_draft_finish(ktxi_draft *draft, ktxi_cooked_document *out)
 {
     const ktxi_types *types = draft->parser.types;
@@ -212,17 +230,7 @@ void ktxi_draft_finish(ktxi_draft *draft, ktxi_cooked_document *out)
         .draft = draft,
         .columns = KTXI_ARENA_NEW(&draft->arena, column_bytes, types->named.count),
     };
-    KTXI_ARRAY(ktxi_buffer *) buffers = { 0 };
-    ktxi_buffer *const entity_buffers[] = { &finish.uuids, &finish.parents, &finish.names, &finish.tags,
-                                            &finish.active };
-    for (size_t i = 0; i < KTXI_COUNT(entity_buffers); i++)
-        KTXI_APPEND(&buffers, entity_buffers[i]);
-    for (size_t i = 0; i < types->named.count; i++) {
-        KTXI_APPEND(&buffers, &finish.columns[i].owners);
-        KTXI_APPEND(&buffers, &finish.columns[i].rows);
-    }
-    for (size_t i = 0; i < buffers.count; i++)
-        buffers.items[i]->allocator = KTXI_HEAP;
+    each_buffer(&finish, start_buffer);
     ktxi_heap_writer_init(&finish.heap, NULL);
 
     gather_components(&finish, ktxi_draft_at(draft, 0), 0);
@@ -235,9 +243,7 @@ void ktxi_draft_finish(ktxi_draft *draft, ktxi_cooked_document *out)
     if (fault)
         ktxi_text_error(draft->parser.text, 0, NULL, "the values of this file, with their defaults, %s", fault);
 
-    for (size_t i = 0; i < buffers.count; i++)
-        ktxi_buffer_free(buffers.items[i]);
+    each_buffer(&finish, ktxi_buffer_free);
     ktxi_heap_writer_free(&finish.heap);
-    KTXI_RELEASE(&buffers);
     KTXI_RELEASE(&finish.lazy);
 }

@@ -98,11 +98,11 @@ ktx_status ktxi_compressed_open(ktxi_compressed *input, const char *path, ktxi_e
         input->gzip = KTXI_HEAP_NEW(z_stream, 1);
         return inflateInit2(input->gzip, MAX_WBITS + GZIP_HEADER) == Z_OK ? KTX_OK : ktxi_fail_memory(error);
     }
-    if (ktxi_bytes_have_at(start, 0,
-                           "\xFD"
-                           "7zXZ",
-                           5) ||
-        ktxi_bytes_have_at(start, 0, "\x28\xB5\x2F\xFD", 4) || ktxi_bytes_have_at(start, 1, "\x2A\x4D\x18", 3)) {
+
+    const bool is_xz = ktxi_bytes_have_at(start, 0, "\xFD\x37zXZ", 5);
+    const bool is_zstd = ktxi_bytes_have_at(start, 0, "\x28\xB5\x2F\xFD", 4);
+    const bool is_skippable_zstd = ktxi_bytes_have_at(start, 1, "\x2A\x4D\x18", 3);
+    if (is_xz || is_zstd || is_skippable_zstd) {
         input->other = archive_read_new();
         return input->other ? KTX_OK : ktxi_fail_memory(error);
     }

@@ -131,6 +131,12 @@ static void consider_root(void *context, const ktxi_folder_item *item)
         search->name = ktxi_arena_string(search->arena, item->name);
 }
 
+static ktx_status fail_no_root(ktxi_project *project)
+{
+    ktxi_text_error(&project->text, project->assets.offset, NULL, "there is no folder \"%s\"", project->root);
+    return KTX_ERR_NOT_FOUND;
+}
+
 static ktx_status use_named_root(ktxi_project *project, const char *source, bool is_partial)
 {
     ktxi_arena *arena = &project->text.arena;
@@ -140,11 +146,7 @@ static ktx_status use_named_root(ktxi_project *project, const char *source, bool
 
     const bool is_source = name[0] == '\0' || strcmp(name, ".") == 0;
     project->root = is_source ? source : ktxi_path_is_absolute(name) ? name : ktxi_join_path(arena, source, name);
-    if (is_partial || ktxi_path_is_folder(project->root))
-        return KTX_OK;
-
-    ktxi_text_error(&project->text, project->assets.offset, NULL, "there is no folder \"%s\"", project->root);
-    return KTX_ERR_NOT_FOUND;
+    return is_partial || ktxi_path_is_folder(project->root) ? KTX_OK : fail_no_root(project);
 }
 
 static ktx_status find_root_in_archive(ktxi_project *project)
@@ -165,10 +167,7 @@ static ktx_status find_root_in_archive(ktxi_project *project)
     project->root_in_archive = search.name ? search.name : "";
     project->root =
         project->root_in_archive[0] ? ktxi_join_path(arena, archive->shown_path, search.name) : archive->shown_path;
-    if (exists || !project->assets.text)
-        return KTX_OK;
-    ktxi_text_error(&project->text, project->assets.offset, NULL, "there is no folder \"%s\"", project->root);
-    return KTX_ERR_NOT_FOUND;
+    return exists || !project->assets.text ? KTX_OK : fail_no_root(project);
 }
 
 static ktx_status open_archive(ktxi_project *project, const char *source, const char *config,

@@ -6,6 +6,7 @@
 
 #include "formats/pak/layout.h"
 #include "pipeline/source/text.h"
+
 typedef enum ktxi_quality {
     KTXI_QUALITY_DEFAULT,
     KTXI_QUALITY_BEST
@@ -15,6 +16,7 @@ typedef enum ktxi_platform {
     KTXI_PLATFORM_DESKTOP,
     KTXI_PLATFORM_ANDROID
 } ktxi_platform;
+
 typedef enum ktxi_bleed_choice {
     KTXI_BLEED_AS_NEEDED,
     KTXI_BLEED_NEVER,

@@ -7,7 +7,7 @@
 bool ktxi_is_lfs_pointer(ktxi_bytes file);
 bool ktxi_is_khronos_texture(ktxi_bytes file);
 
-/* The message for a pointer in place of an asset. */
+/* The messages for a pointer in place of an asset, and for an unresolved merge. */
 extern const char ktxi_lfs_message[];
 extern const char ktxi_conflict_message[];
 

@@ -48,7 +48,10 @@ static uint32_t line_of(ktxi_text *text, uint32_t offset)
     size_t high = text->line_starts.count;
     while (high - low > 1) {
         const size_t middle = (low + high) / 2;
-        *(text->line_starts.items[middle] <= offset ? &low : &high) = middle;
+        if (text->line_starts.items[middle] <= offset)
+            low = middle;
+        else
+            high = middle;
     }
     return (uint32_t)low;
 }
