@@ -38,7 +38,10 @@ static void read_redirects(ktxi_project *project, const ktxi_json *object)
             continue;
         ktxi_redirect redirect = { .from = { ktxi_glob_prepare(&text->arena, ktxi_json_key(member)),
                                              ktxi_at_key(text, member) } };
-        if (read_mention(text, member, &redirect.to))
+        if (ktxi_ends_with(ktxi_json_key(member), "/") || ktxi_ends_with(ktxi_json_key(member), "\\"))
+            ktxi_text_error(text, redirect.from.offset, "ktx-cook --move writes one for each file of a folder",
+                            "a redirect names one file, not a folder");
+        else if (read_mention(text, member, &redirect.to))
             KTXI_APPEND(&project->redirects, redirect);
     }
 }

@@ -302,7 +302,7 @@ class Faults(ProjectTest):
 
     def test_faults_in_the_project_file(self):
         self.write("a.txt", "")
-        self.write("../ktx.json", {"scenes": ["a.txt"], "redirects": {"x": "y", "y": "x"}, "rules": [{"match": "Nothing/**", "codec": "zsdt"}]})
+        self.write("../ktx.json", {"scenes": ["a.txt"], "redirects": {"x": "y", "y": "x", "Old/": "a.txt"}, "rules": [{"match": "Nothing/**", "codec": "zsdt"}]})
         text = self.errors()
-        for expected in ("is a file, but a scene", 'no asset "y"', 'did you mean "zstd"', "matches no asset"):
+        for expected in ("is a file, but a scene", 'no asset "y"', "not a folder", 'did you mean "zstd"', "matches no asset"):
             self.assertIn(expected, text)
