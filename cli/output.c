@@ -143,11 +143,21 @@ int cli_conclude(ktxi_diagnostics *diagnostics)
     return status;
 }
 
-void cli_print_json(ktxi_json_writer *json)
+ktxi_json_writer cli_begin_json(char bracket)
 {
+    ktxi_json_writer json = { .out = KTXI_HEAP_NEW(ktxi_buffer, 1), .pretty = true };
+    json.out->allocator = KTXI_HEAP;
+    ktxi_json_open(&json, bracket);
+    return json;
+}
+
+void cli_end_json(ktxi_json_writer *json, char bracket)
+{
+    ktxi_json_close(json, bracket);
     ktxi_write_text(json->out, "\n");
     (void)fwrite(json->out->data, 1, json->out->size, stdout);
     ktxi_buffer_free(json->out);
+    ktxi_free(KTXI_HEAP, json->out);
 }
 
 int cli_fault(const char *path, const ktxi_error *error)

@@ -32,8 +32,9 @@ int cli_conclude(ktxi_diagnostics *diagnostics);
 /* Prints "PATH: error: ...", and returns CLI_FAULT. */
 int cli_fault(const char *path, const ktxi_error *error);
 
-/* Prints the writer's buffer to stdout, and frees it. */
-void cli_print_json(ktxi_json_writer *json);
+/* A command's result as JSON. Each takes the outermost bracket; the second prints it all to stdout, and frees it. */
+ktxi_json_writer cli_begin_json(char bracket);
+void cli_end_json(ktxi_json_writer *json, char bracket);
 
 /* `status`, or CLI_FAULT after a message if stdout could not be written. */
 int cli_finish(const char *program, int status);

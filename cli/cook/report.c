@@ -43,9 +43,7 @@ static size_t count_of(const ktxi_diagnostic_list *list, ktxi_severity severity)
 static void print_json(const ktxi_cook_options *options, const ktxi_cook_result *result, bool is_ok,
                        const ktxi_diagnostic_list *list, bool explain)
 {
-    ktxi_buffer text = KTXI_ON_HEAP;
-    ktxi_json_writer json = { .out = &text, .pretty = true };
-    ktxi_json_open(&json, '{');
+    ktxi_json_writer json = cli_begin_json('{');
     ktxi_json_put_bool(ktxi_json_put_key(&json, "ok"), is_ok);
     ktxi_json_put_string(ktxi_json_put_key(&json, "root"), result->root);
     ktxi_json_put_u64(ktxi_json_put_key(&json, "assets"), result->asset_count);
@@ -75,8 +73,7 @@ static void print_json(const ktxi_cook_options *options, const ktxi_cook_result 
         ktxi_json_close(&json, '}');
     }
     cli_json_diagnostics(ktxi_json_put_key(&json, "diagnostics"), list);
-    ktxi_json_close(&json, '}');
-    cli_print_json(&json);
+    cli_end_json(&json, '}');
 }
 
 static void print_summary(const ktxi_cook_options *options, const ktxi_cook_result *result, size_t warnings,
@@ -132,16 +129,13 @@ void cli_report_move(const ktxi_move_result *result, ktx_status status, cli_cook
     ktxi_diagnostic_list list = ktxi_diagnostics_sorted(&result->diagnostics);
     cli_print_diagnostics(&list);
     if (style.json) {
-        ktxi_buffer text = KTXI_ON_HEAP;
-        ktxi_json_writer json = { .out = &text, .pretty = true };
-        ktxi_json_open(&json, '{');
+        ktxi_json_writer json = cli_begin_json('{');
         ktxi_json_put_bool(ktxi_json_put_key(&json, "ok"), status == KTX_OK);
         ktxi_json_put_u64(ktxi_json_put_key(&json, "assets"), result->assets);
         ktxi_json_put_u64(ktxi_json_put_key(&json, "references"), result->references);
         ktxi_json_put_u64(ktxi_json_put_key(&json, "files"), result->files);
         cli_json_diagnostics(ktxi_json_put_key(&json, "diagnostics"), &list);
-        ktxi_json_close(&json, '}');
-        cli_print_json(&json);
+        cli_end_json(&json, '}');
     } else if (status == KTX_OK && !style.quiet) {
         cli_line(stdout, "Moved %zu asset%s, and rewrote %zu reference%s in %zu file%s", result->assets,
                  cli_plural(result->assets), result->references, cli_plural(result->references), result->files,

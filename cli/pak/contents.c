@@ -43,13 +43,10 @@ int cli_extract(cli_pak_request *request)
         return status;
     }
 
-    ktxi_buffer text = KTXI_ON_HEAP;
-    ktxi_json_writer json = { .out = &text, .pretty = true };
-    ktxi_json_open(&json, '{');
+    ktxi_json_writer json = cli_begin_json('{');
     ktxi_json_put_bool(ktxi_json_put_key(&json, "ok"), status == CLI_DONE);
     ktxi_json_put_u64(ktxi_json_put_key(&json, "assets"), count);
-    ktxi_json_close(&json, '}');
-    cli_print_json(&json);
+    cli_end_json(&json, '}');
     return status;
 }
 
@@ -66,20 +63,15 @@ int cli_report(cli_pak_request *request)
         return CLI_DONE;
     }
 
-    ktxi_buffer text = KTXI_ON_HEAP;
-    ktxi_json_writer json = { .out = &text, .pretty = true };
-    ktxi_json_open(&json, '{');
+    ktxi_json_writer json = cli_begin_json('{');
     ktxi_json_put_string(ktxi_json_put_key(&json, "output"), request->output);
-    ktxi_json_close(&json, '}');
-    cli_print_json(&json);
+    cli_end_json(&json, '}');
     return CLI_DONE;
 }
 
 static void print_faults_json(const ktxi_faults *faults, uint32_t asset_count)
 {
-    ktxi_buffer text = KTXI_ON_HEAP;
-    ktxi_json_writer json = { .out = &text, .pretty = true };
-    ktxi_json_open(&json, '{');
+    ktxi_json_writer json = cli_begin_json('{');
     ktxi_json_put_bool(ktxi_json_put_key(&json, "ok"), faults->list.count == 0);
     ktxi_json_put_u64(ktxi_json_put_key(&json, "assets"), asset_count);
     ktxi_json_open(ktxi_json_put_key(&json, "faults"), '[');
@@ -90,8 +82,7 @@ static void print_faults_json(const ktxi_faults *faults, uint32_t asset_count)
         ktxi_json_close(&json, '}');
     }
     ktxi_json_close(&json, ']');
-    ktxi_json_close(&json, '}');
-    cli_print_json(&json);
+    cli_end_json(&json, '}');
 }
 
 int cli_validate(cli_pak_request *request)

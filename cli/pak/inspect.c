@@ -142,22 +142,22 @@ static void state_asset(sheet out, const ktxi_location *asset)
         state_text(out, entry->kind == KTX_KIND_SCENE ? "name" : "type", ktxi_location_label(asset));
 }
 
-int cli_inspect(cli_pak_request *request)
+static void state_request(sheet out, const cli_pak_request *request)
 {
-    ktxi_buffer text = KTXI_ON_HEAP;
-    ktxi_json_writer json = { .out = &text, .pretty = true };
-    const sheet out = { request->json ? &json : NULL };
-    if (out.json)
-        ktxi_json_open(&json, '{');
-
     if (request->asset)
         state_asset(out, request->asset);
     else
         state_pak(out, &request->opened);
+}
 
-    if (out.json) {
-        ktxi_json_close(&json, '}');
-        cli_print_json(&json);
+int cli_inspect(cli_pak_request *request)
+{
+    if (request->json) {
+        ktxi_json_writer json = cli_begin_json('{');
+        state_request((sheet){ &json }, request);
+        cli_end_json(&json, '}');
+    } else {
+        state_request((sheet){ NULL }, request);
     }
     return CLI_DONE;
 }

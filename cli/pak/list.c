@@ -27,29 +27,31 @@ void cli_json_asset(ktxi_json_writer *json, const ktxi_location *asset)
     KTXI_RELEASE(&list);
 }
 
+static void print_list_json(const ktxi_opened_pak *opened)
+{
+    ktxi_json_writer json = cli_begin_json('[');
+    for (uint32_t i = 0; i < opened->index->entry_count; i++) {
+        const ktxi_location asset = ktxi_opened_asset(opened, i);
+        ktxi_json_open_one_line(&json, '{');
+        cli_json_asset(&json, &asset);
+        ktxi_json_close(&json, '}');
+    }
+    cli_end_json(&json, ']');
+}
+
+/* completion.bash counts on the column of the path. */
+static void print_list(const ktxi_opened_pak *opened)
+{
+    for (uint32_t i = 0; i < opened->index->entry_count; i++) {
+        const ktxi_location asset = ktxi_opened_asset(opened, i);
+        cli_line(stdout, "%016" PRIx64 "  %-7s  %8s  %8s  %s", asset.entry.handle, ktx_kind_name(asset.entry.kind),
+                 cli_size_of(asset.entry.size).text, cli_size_of(ktxi_entry_payload(&asset.entry)).text,
+                 ktxi_location_path(&asset));
+    }
+}
+
 int cli_list(cli_pak_request *request)
 {
-    ktxi_buffer text = KTXI_ON_HEAP;
-    ktxi_json_writer json = { .out = &text, .pretty = true };
-    if (request->json)
-        ktxi_json_open(&json, '[');
-
-    for (uint32_t i = 0; i < request->opened.index->entry_count; i++) {
-        const ktxi_location asset = ktxi_opened_asset(&request->opened, i);
-        if (request->json) {
-            ktxi_json_open_one_line(&json, '{');
-            cli_json_asset(&json, &asset);
-            ktxi_json_close(&json, '}');
-        } else {
-            cli_line(stdout, "%016" PRIx64 "  %-7s  %8s  %8s  %s", asset.entry.handle, ktx_kind_name(asset.entry.kind),
-                     cli_size_of(asset.entry.size).text, cli_size_of(ktxi_entry_payload(&asset.entry)).text,
-                     ktxi_location_path(&asset));
-        }
-    }
-
-    if (request->json) {
-        ktxi_json_close(&json, ']');
-        cli_print_json(&json);
-    }
+    (request->json ? print_list_json : print_list)(&request->opened);
     return CLI_DONE;
 }

@@ -76,13 +76,10 @@ int cli_deps(cli_pak_request *request)
 {
     ktxi_steps tree = ktxi_reference_tree(request->opened.index, entry_of(request), request->reverse);
     if (request->json) {
-        ktxi_buffer text = KTXI_ON_HEAP;
-        ktxi_json_writer json = { .out = &text, .pretty = true };
-        ktxi_json_open(&json, '{');
+        ktxi_json_writer json = cli_begin_json('{');
         ktxi_json_put_string(ktxi_json_put_key(&json, "path"), ktxi_location_path(request->asset));
         put_steps(ktxi_json_put_key(&json, request->reverse ? "users" : "deps"), &tree, 1);
-        ktxi_json_close(&json, '}');
-        cli_print_json(&json);
+        cli_end_json(&json, '}');
     } else if (request->dot) {
         print_graph(&tree, request->reverse);
     } else {
@@ -97,14 +94,11 @@ int cli_why(cli_pak_request *request)
     int64_t build_index;
     ktxi_steps chain = ktxi_reference_chain(request->opened.index, entry_of(request), &build_index);
     if (request->json) {
-        ktxi_buffer text = KTXI_ON_HEAP;
-        ktxi_json_writer json = { .out = &text, .pretty = true };
-        ktxi_json_open(&json, '{');
+        ktxi_json_writer json = cli_begin_json('{');
         ktxi_json_put_string(ktxi_json_put_key(&json, "path"), ktxi_location_path(request->asset));
         ktxi_json_put_bool(ktxi_json_put_key(&json, "reached"), build_index >= 0);
         put_steps(ktxi_json_put_key(&json, "chain"), &chain, 0);
-        ktxi_json_close(&json, '}');
-        cli_print_json(&json);
+        cli_end_json(&json, '}');
     } else {
         if (build_index >= 0)
             cli_line(stdout, "From scene %" PRId64 " of the build list:", build_index);

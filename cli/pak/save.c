@@ -62,14 +62,11 @@ int cli_inspect_save(const char *path)
         status = ktxi_save_read(ktxi_buffer_bytes(&file), &save);
 
     if (status == KTX_OK) {
-        ktxi_buffer text = KTXI_ON_HEAP;
-        ktxi_json_writer json = { .out = &text, .pretty = true };
         const bool has_values = save.kind == KTXI_SAVE_VALUES;
-        ktxi_json_open(&json, '{');
+        ktxi_json_writer json = cli_begin_json('{');
         ktxi_json_put_i64(ktxi_json_put_key(&json, "time"), save.time);
         (has_values ? put_values : put_bytes)(ktxi_json_put_key(&json, has_values ? "values" : "bytes"), save.payload);
-        ktxi_json_close(&json, '}');
-        cli_print_json(&json);
+        cli_end_json(&json, '}');
     } else {
         cli_line(stderr, "%s: error: cannot read this save: %s", path, ktx_status_name(status));
     }

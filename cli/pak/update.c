@@ -83,9 +83,7 @@ static void put_change(ktxi_json_writer *json, const ktxi_change *change)
 
 static void print_diff_json(const ktxi_diff *diff)
 {
-    ktxi_buffer text = KTXI_ON_HEAP;
-    ktxi_json_writer json = { .out = &text, .pretty = true };
-    ktxi_json_open(&json, '{');
+    ktxi_json_writer json = cli_begin_json('{');
     for (size_t kind = 0; kind < KTXI_COUNT(change_names); kind++) {
         ktxi_json_open(ktxi_json_put_key(&json, change_names[kind]), '[');
         for (size_t i = 0; i < diff->changes.count; i++) {
@@ -98,8 +96,7 @@ static void print_diff_json(const ktxi_diff *diff)
     ktxi_json_put_bool(ktxi_json_put_key(&json, "scenes_changed"), diff->build_lists_differ);
     ktxi_json_put_u64(ktxi_json_put_key(&json, "download_size"), diff->download.size);
     ktxi_json_put_u64(ktxi_json_put_key(&json, "download_chunks"), diff->download.chunks);
-    ktxi_json_close(&json, '}');
-    cli_print_json(&json);
+    cli_end_json(&json, '}');
 }
 
 int cli_diff(cli_pak_request *request)
@@ -137,15 +134,12 @@ static int write_from_both(cli_pak_request *request, bool applies)
         return CLI_DONE;
     }
 
-    ktxi_buffer text = KTXI_ON_HEAP;
-    ktxi_json_writer json = { .out = &text, .pretty = true };
-    ktxi_json_open(&json, '{');
+    ktxi_json_writer json = cli_begin_json('{');
     ktxi_json_put_string(ktxi_json_put_key(&json, "output"), request->output);
     ktxi_json_put_u64(ktxi_json_put_key(&json, "size"), header.file_size);
     ktxi_json_put_hex(ktxi_json_put_key(&json, "base_id"), base_id);
     ktxi_json_put_hex(ktxi_json_put_key(&json, "result_id"), result_id);
-    ktxi_json_close(&json, '}');
-    cli_print_json(&json);
+    cli_end_json(&json, '}');
     return CLI_DONE;
 }
 
