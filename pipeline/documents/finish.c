@@ -2,6 +2,7 @@
 
 #include "formats/base/text.h"
 #include "pipeline/documents/ids.h"
+#include "pipeline/documents/tilemap.h"
 
 typedef struct column_bytes {
     ktxi_buffer owners;
@@ -235,6 +236,7 @@ void ktxi_draft_finish(ktxi_draft *draft, ktxi_cooked_document *out)
 
     gather_components(&finish, ktxi_draft_at(draft, 0), 0);
     gather_children(&finish, ktxi_draft_at(draft, 0));
+    ktxi_check_tilemaps(draft);
     write_document(&finish, &out->content);
     list_references(&finish, out);
     if (draft->source->kind == KTX_KIND_PREFAB)

@@ -196,6 +196,7 @@ FAULTS = [
     ("zf.ktxtypes", {"enums": {"F": ["A", "B", "A"]}}, 'member "A" is repeated'),
     ("zg.ktxtypes", {"enums": {"G": {"A": -1, "B": 0, "C": -1}}}, '"C" has the same value as "A"'),
     ("zh.prefab", {"prefab": "Prefabs/Guard.prefab", "overrides": {"shot": None}, "children": [{"id": "shot"}]}, "keeps its id"),
+    ("zi.ktx", with_components({"Tilemap": {"Columns": 3, "Tiles": [{}], "Cells": [0, 1 + 2**31, 2]}}), "Cells[2] of this Tilemap is tile 2"),
 ]
 
 
