@@ -17,7 +17,7 @@ static void *upload(void *user, ktx_handle asset)
     const Game *game = user;
     ktx_texture_info info = { .struct_size = sizeof info };
     const void *pixels;
-    if (ktx_texture_describe(game->rt, asset, &info) != KTX_OK ||
+    if (ktx_texture_describe(game->rt, asset, &info) != KTX_OK || info.format != KTX_FORMAT_RGBA8 ||
         ktx_texture_get(game->rt, asset, 0, &pixels, NULL) != KTX_OK)
         return NULL;
 
@@ -107,9 +107,9 @@ static void draw_hud(const Game *game, const KtxHud *hud, const KtxPlayer *playe
     SDL_snprintf(score, sizeof score, "Score %d", (int)hud->Score);
 
     const ktx_entity hint = ktx_entity_find(game->world, "Hint");
-    if (ktx_entity_is_active(game->world, hint))
-        draw_text(game, font, SCREEN_WIDTH / 2, 76, white,
-                  ((const KtxHint *)ktx_component_get(game->world, hint, "Hint"))->Text);
+    const KtxHint *words = ktx_component_get(game->world, hint, "Hint");
+    if (words && ktx_entity_is_active(game->world, hint))
+        draw_text(game, font, SCREEN_WIDTH / 2, 76, white, words->Text);
 
     fill(game, (SDL_Rect){ 0, 0, SCREEN_WIDTH, 16 }, ink);
     draw_text(game, font, 30, 6, gold, score);

@@ -32,7 +32,7 @@ static bool is_wall(ktx_world *world, float x, float y)
     const uint32_t cell =
         ktx_tilemap_cell(world, layers[0], (int32_t)(x / map->CellSize.x), (int32_t)(-y / map->CellSize.y), 0);
     const uint32_t tile = cell & KTX_CELL_TILE_MASK;
-    return tile == 0 || map->Tiles.items[tile - 1].Source.x >= FIRST_WALL_X;
+    return tile == 0 || tile > map->Tiles.count || map->Tiles.items[tile - 1].Source.x >= FIRST_WALL_X;
 }
 
 /* Slides along walls. Returns false if one was in the way. */

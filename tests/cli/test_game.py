@@ -2,19 +2,20 @@
 
 import json
 import os
+import shutil
 
 from PIL import Image
 
-from support import BUILD, ProjectTest
+from support import BUILD, ROOT, ProjectTest
 
 WHITE, GOLD, BLUE, FROST = (244, 244, 244), (255, 216, 102), (65, 166, 246), (115, 239, 247)
 
 
 class Game(ProjectTest):
-    def play(self, *lines):
+    def play(self, *lines, pak=BUILD / "game/data.pak"):
         headless = {**os.environ, "SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy", "SDL_RENDER_DRIVER": "software",
                     "XDG_DATA_HOME": str(self.folder)}
-        done = self.execute(BUILD / "game/game", BUILD / "game/data.pak", "--replay", input="\n".join(lines).encode(), env=headless)
+        done = self.execute(BUILD / "game/game", pak, "--replay", input="\n".join(lines).encode(), env=headless)
         self.assertEqual(done.stderr, b"")
         return done.stdout.decode().splitlines()
 
@@ -38,6 +39,13 @@ class Game(ProjectTest):
 
         shown = self.execute(BUILD / "ktx-pak", "inspect", "ktx-sample/prefs.sav").stdout
         self.assertEqual(json.loads(shown)["values"], {"volume": 0.75})
+
+    def test_it_survives_edits_that_it_cannot_show(self):
+        shutil.copytree(ROOT / "samples/game", self.folder / "game", dirs_exist_ok=True)
+        self.edit("../ktx.json", '"filter": "nearest"', '"format": "bc1"')
+        self.edit("Scenes/Hall.ktx", '"Hint": { "Text"', '"MapShape": { "Text"')
+        self.cook()
+        self.assertRegex(self.play("5 d", "hall.bmp", pak=self.pak)[0], "^Hall")
 
     def test_python_reads_a_structs_json(self):
         value = json.loads(self.execute(BUILD / "tests/runtime/test_json", "sample").stdout)
