@@ -88,6 +88,11 @@ class Header(ProjectTest):
         self.compile("cc", "-std=c11")
         self.assertEqual(self.execute("./a.out").stdout, b'{"Max":100,"Loot":[{"Item":18446744073709551615,"Chance":1}]}\n')
 
+    def test_init_with_another_mode_makes_nothing(self):
+        for mode in (["--check"], ["--watch"], ["--move", "a", "b"]):
+            self.execute(BUILD / "ktx-cook", "--init", "new", *mode, status=2)
+        self.assertFalse((self.folder / "new").exists())
+
     def test_the_readmes_example_runs(self):
         self.execute(BUILD / "ktx-cook", "--init", "new")
         self.cook("--header", "assets.h", source="new")
