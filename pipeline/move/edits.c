@@ -2,6 +2,7 @@
 
 #include "formats/base/text.h"
 #include "formats/json/writer.h"
+#include "pipeline/base/unicode.h"
 #include "runtime/os/folder.h"
 #include "runtime/os/output.h"
 
@@ -12,24 +13,6 @@ const char *ktxi_json_quoted(ktxi_arena *arena, const char *text)
     const char *result = ktxi_arena_string(arena, ktxi_buffer_string(&quoted));
     ktxi_buffer_free(&quoted);
     return result;
-}
-
-static void write_unit(ktxi_buffer *out, uint32_t unit, bool big_endian)
-{
-    ktxi_write_u8(out, (uint8_t)(big_endian ? unit >> 8 : unit));
-    ktxi_write_u8(out, (uint8_t)(big_endian ? unit : unit >> 8));
-}
-
-static void write_utf16(ktxi_buffer *out, ktxi_bytes text, bool big_endian)
-{
-    for (size_t at = 0; at < text.size;) {
-        uint32_t code_point = 0xFFFD;
-        const size_t length = ktxi_utf8_decode((ktxi_bytes){ text.data + at, text.size - at }, &code_point);
-        at += KTXI_MAX(length, 1);
-        if (code_point > 0xFFFF)
-            write_unit(out, 0xD800 | (code_point - 0x10000) >> 10, big_endian);
-        write_unit(out, code_point > 0xFFFF ? 0xDC00 | (code_point & 0x3FF) : code_point, big_endian);
-    }
 }
 
 static int compare_edits(const void *first, const void *second)
@@ -63,7 +46,7 @@ ktx_status ktxi_edit_file(const char *path, ktxi_bytes file, ktxi_edits *edits, 
     apply(text, edits, &edited);
     ktxi_write(&out, file.data, is_utf16 ? 2 : file.size - text.size);
     if (is_utf16)
-        write_utf16(&out, ktxi_buffer_bytes(&edited), file.data[0] == 0xFE);
+        ktxi_write_utf16(&out, ktxi_buffer_bytes(&edited), file.data[0] == 0xFE);
     else
         ktxi_write(&out, edited.data, edited.size);
 

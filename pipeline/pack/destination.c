@@ -5,6 +5,7 @@
 
 #include "formats/base/text.h"
 #include "formats/path/path.h"
+#include "pipeline/base/member_names.h"
 #include "runtime/os/folder.h"
 
 typedef struct archive_kind {
@@ -15,7 +16,7 @@ typedef struct archive_kind {
 } archive_kind;
 
 static const archive_kind kinds[] = {
-    { ".zip", archive_write_set_format_zip, archive_write_add_filter_none, "hdrcharset=UTF-8" },
+    { ".zip", archive_write_set_format_zip, archive_write_add_filter_none, "" },
     { ".tar", archive_write_set_format_pax_restricted, archive_write_add_filter_none, "" },
     { ".tar.gz", archive_write_set_format_pax_restricted, archive_write_add_filter_gzip, "gzip:!timestamp" },
     { ".tgz", archive_write_set_format_pax_restricted, archive_write_add_filter_gzip, "gzip:!timestamp" },
@@ -47,6 +48,7 @@ static ktx_status open_archive(ktxi_destination *out, const archive_kind *kind, 
     const bool is_open = out->sink.status == KTX_OK && kind->set_format(out->archive) == ARCHIVE_OK &&
                          kind->add_filter(out->archive) == ARCHIVE_OK &&
                          archive_write_set_options(out->archive, kind->options) == ARCHIVE_OK &&
+                         ktxi_prepare_to_write_names(out->archive) &&
                          archive_write_set_bytes_in_last_block(out->archive, 1) == ARCHIVE_OK &&
                          archive_write_open(out->archive, &out->sink, NULL, write_to_sink, NULL) == ARCHIVE_OK;
     return is_open ? KTX_OK : fail_writing(out, error);
@@ -72,7 +74,7 @@ static ktx_status begin_member(ktxi_destination *out, const char *name, uint64_t
     if (!entry)
         return ktxi_fail_memory(error);
 
-    archive_entry_set_pathname(entry, name);
+    ktxi_name_member(out->archive, entry, name);
     archive_entry_set_size(entry, (la_int64_t)size);
     archive_entry_set_filetype(entry, AE_IFREG);
     archive_entry_set_perm(entry, 0644);

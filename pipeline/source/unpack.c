@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "formats/base/text.h"
+#include "pipeline/base/member_names.h"
 #include "pipeline/source/compressed.h"
 #include "runtime/os/folder.h"
 #include "runtime/os/process.h"
@@ -49,29 +50,6 @@ static ktx_status fail_spooling(ktxi_error *error)
     return KTX_ERR_IO;
 }
 
-/* An old zip's names are in the character set of MS-DOS. */
-static const char *to_utf8(ktxi_arena *arena, const char *name)
-{
-    static const char upper_half[] = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐"
-                                     "└┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀αßΓπΣσµτΦΘΩδ∞φε∩≡±≥≤⌠⌡÷≈°∙·√ⁿ²■\xC2\xA0";
-    if (ktxi_utf8_is_valid(ktxi_bytes_of_string(name)))
-        return name;
-
-    ktxi_buffer text = KTXI_ON_HEAP;
-    for (const uint8_t *at = (const uint8_t *)name; *at; at++) {
-        uint32_t code_point = *at;
-        ktxi_bytes rest = ktxi_bytes_of_string(upper_half);
-        for (uint32_t byte = 0x80; byte <= *at; byte++) {
-            const size_t length = ktxi_utf8_decode(rest, &code_point);
-            rest = (ktxi_bytes){ rest.data + length, rest.size - length };
-        }
-        ktxi_write_utf8(&text, code_point);
-    }
-    const char *converted = ktxi_arena_string(arena, ktxi_buffer_string(&text));
-    ktxi_buffer_free(&text);
-    return converted;
-}
-
 static bool is_tar(const unpacking *work)
 {
     return (archive_format(work->reader) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR;
@@ -114,12 +92,11 @@ static ktx_status spool_data(unpacking *work, uint64_t declared_size, ktxi_archi
 static ktx_status add_entry(unpacking *work, struct archive_entry *entry, ktxi_error *error)
 {
     ktxi_arena *arena = &work->archive->arena;
-    const char *name = archive_entry_pathname(entry);
+    const ktxi_member_names names = ktxi_member_names_of(arena, entry);
+    const char *name = names.path;
     if (!name)
         return ktxi_fail(error, KTX_ERR_CORRUPT, "the archive has a name that cannot be read");
-    ktxi_archived member = { .path = ktxi_path_from(arena, "", to_utf8(arena, name)),
-                             .archive = work->archive,
-                             .offset = work->total };
+    ktxi_archived member = { .path = ktxi_path_from(arena, "", name), .archive = work->archive, .offset = work->total };
     if (!member.path)
         return ktxi_fail(error, KTX_ERR_CORRUPT, "the path \"%s\" leads outside the archive", name);
     if (archive_entry_is_encrypted(entry))
@@ -130,11 +107,10 @@ static ktx_status add_entry(unpacking *work, struct archive_entry *entry, ktxi_e
     if (size > work->limit - work->total)
         return fail_limit(work, error);
 
-    const char *hard = archive_entry_hardlink(entry);
-    const char *soft = archive_entry_symlink(entry);
+    const char *hard = names.hard_link;
+    const char *soft = names.soft_link;
     if (hard || soft) {
-        const char *target =
-            ktxi_path_from(arena, hard ? "" : ktxi_folder_of(arena, member.path), to_utf8(arena, hard ? hard : soft));
+        const char *target = ktxi_path_from(arena, hard ? "" : ktxi_folder_of(arena, member.path), hard ? hard : soft);
         member.link = target ? target : "";
     } else if (archive_entry_filetype(entry) == AE_IFREG && member.path[0] && !ktxi_ends_with(name, "\\")) {
         KTXI_TRY(spool_data(work, size, &member, error));
@@ -150,7 +126,7 @@ static ktx_status add_entry(unpacking *work, struct archive_entry *entry, ktxi_e
 
 static ktx_status read_entries(unpacking *work, ktxi_error *error)
 {
-    /* A warning is of a name that is not in the locale's characters, which is mended above. */
+    /* A warning is of a name that is not in the locale's characters, which is mended when it is taken. */
     struct archive_entry *entry = NULL;
     for (int result; (result = archive_read_next_header(work->reader, &entry)) != ARCHIVE_EOF;) {
         if (result != ARCHIVE_OK && result != ARCHIVE_WARN)
@@ -175,6 +151,7 @@ static ktx_status read_archive(unpacking *work, ktxi_error *error)
         (void)archive_read_support_format_zip_seekable(work->reader);
         (void)archive_read_support_format_7zip(work->reader);
     }
+    ktxi_prepare_to_read_names(work->reader);
     if (ktxi_compressed_feed(&work->input, work->reader) != ARCHIVE_OK) {
         if (work->input.fault)
             return fail_reading(work, error);

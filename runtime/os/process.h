@@ -6,8 +6,8 @@
 
 #include <ktxrt/base.h>
 
-/* Turns a passed file size limit into a failed write, tunes the heap for large short-lived blocks, and makes the C
- * library's characters UTF-8, without which libarchive loses names. */
+/* Where the system allows: turns a passed file size limit into a failed write, tunes the heap for large short-lived
+ * blocks, and makes the C library's characters UTF-8, without which libarchive loses names. */
 void ktxi_process_start(void);
 
 /* Makes main's arguments UTF-8, where the system gave them in another encoding. */

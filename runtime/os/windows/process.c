@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <io.h>
-#include <locale.h>
 #include <shellapi.h>
 #include <stdlib.h>
 
@@ -15,7 +14,6 @@ void ktxi_process_start(void)
     (void)_setmode(_fileno(stdout), _O_BINARY);
     (void)_setmode(_fileno(stderr), _O_BINARY);
     (void)SetConsoleOutputCP(CP_UTF8);
-    (void)setlocale(LC_CTYPE, ".UTF8");
 }
 
 void ktxi_process_decode_arguments(int count, char **arguments)
