@@ -175,6 +175,9 @@ static void parse_quat(ktxi_text *text, const ktxi_json *node, const ktxi_field 
         quat = ktxi_quat_from_euler((double)quat.x, (double)quat.y, (double)quat.z);
     else if (quat.x == 0 && quat.y == 0 && quat.z == 0 && quat.w == 0)
         ktxi_text_error(text, ktxi_at(text, node), "no rotation is [0, 0, 0, 1]", "four zeros are not a rotation");
+    else if (fabsf(quat.x * quat.x + quat.y * quat.y + quat.z * quat.z + quat.w * quat.w - 1) > 0.1F)
+        ktxi_text_warning(text, ktxi_at(text, node), "for angles in degrees, give three numbers",
+                          "this quaternion's length is not 1");
     memcpy(value, &quat, sizeof quat);
 }
 
@@ -194,12 +197,28 @@ static bool parse_hex_color(const char *hex, float channels[4])
     return true;
 }
 
+/* A colour may be brighter than 1, but whole numbers up to 255 are nearly always bytes. */
+static bool looks_like_bytes(const float channels[4])
+{
+    const float bright = 16;
+    bool are_bytes = true;
+    bool has_bright = false;
+    for (size_t i = 0; i < 3; i++) {
+        are_bytes &= channels[i] == floorf(channels[i]) && channels[i] >= 0 && channels[i] <= UINT8_MAX;
+        has_bright |= channels[i] > bright;
+    }
+    return (are_bytes && has_bright) || channels[3] > bright;
+}
+
 static void parse_color(ktxi_text *text, const ktxi_json *node, const ktxi_field *field, uint8_t *value)
 {
     float channels[4] = { 1, 1, 1, 1 };
     if (!ktxi_json_is(node, KTXI_JSON_STRING) || !parse_hex_color(ktxi_json_string(node), channels))
         (void)parse_floats(text, node, field, 3, 4, "a colour: three or four numbers, \"#rrggbb\" or \"#rrggbbaa\"",
                            (uint8_t *)channels);
+    if (looks_like_bytes(channels))
+        ktxi_text_warning(text, ktxi_at(text, node), "divide by 255, or write \"#rrggbb\"",
+                          "this colour looks like bytes, but white is 1");
     memcpy(value, channels, sizeof channels);
 }
 

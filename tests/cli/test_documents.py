@@ -19,6 +19,11 @@ class Meaning(ProjectTest):
         again = {asset["path"]: (asset["hash"], self.tool("cat", asset["path"]).stdout) for asset in self.query("list")}
         self.assertEqual(first, again)
 
+    def test_a_colour_in_bytes_and_a_quaternion_in_degrees_are_warnings(self):
+        for color, rotation, count in (([4, 2.5, 1], [0, 0, 0.71, 0.71], 0), ([255, 128, 0], [0, 0, 90, 1], 2), ([1, 1, 1, 255], [0, 0, 90], 1)):
+            self.write("a.prefab", {"components": {"SpriteRenderer": {"Color": color}, "Transform": {"Rotation": rotation}}})
+            self.assertEqual(self.cook()["warnings"], count)
+
     def test_handles_hashes_and_named_ids_match_xxhsum(self):
         self.cook()
         theme = self.query("inspect", "Audio/Theme.wav")
