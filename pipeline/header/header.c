@@ -157,26 +157,50 @@ static void write_value(header *file, const ktxi_type *type, const uint8_t *valu
     }
 }
 
+static void write_field_row(header *file, const ktxi_type *type, uint32_t number, const char *name, const char *flags)
+{
+    const c_type *names = &file->names[type->number];
+    ktxi_write_text(file->out, "        { ");
+    ktxi_write_c_string(file->out, name);
+    ktxi_write_text(file->out, ", ");
+    ktxi_write_c_string(file->out, type->fields[number].type->name);
+    ktxi_write_format(file->out, ", offsetof(%s, %s), %s },\n", names->name, names->fields[number], flags);
+}
+
+/* Old names come last, so that a field which has taken one is found first. */
+static void write_field_rows(header *file, const ktxi_type *type)
+{
+    for (uint32_t i = 0; i < type->field_count; i++)
+        write_field_row(file, type, i, type->fields[i].name, "0");
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        for (uint32_t j = 0; j < type->fields[i].former_names.count; j++)
+            write_field_row(file, type, i, type->fields[i].former_names.items[j], "KTX_FIELD_FORMER");
+    }
+}
+
+static uint32_t field_row_count(const ktxi_type *type)
+{
+    uint32_t count = type->field_count;
+    for (uint32_t i = 0; i < type->field_count; i++)
+        count += type->fields[i].former_names.count;
+    return count;
+}
+
 static void write_tables(header *file, const ktxi_type *type)
 {
     ktxi_buffer *out = file->out;
     const c_type *names = &file->names[type->number];
     const bool is_enum = type->role == KTX_ROLE_ENUM;
-    const uint32_t count = is_enum ? type->member_count : type->field_count;
-    if (count > 0)
+    if (is_enum || type->field_count > 0) {
         ktxi_write_format(out, "    static const ktx_%s_desc parts_of_%s[] = {\n", is_enum ? "member" : "field",
                           names->name);
-    for (uint32_t i = 0; i < count; i++) {
-        ktxi_write_text(out, "        { ");
-        ktxi_write_c_string(out, is_enum ? type->members[i].name : type->fields[i].name);
-        ktxi_write_text(out, ", ");
-        if (is_enum) {
-            ktxi_write_format(out, "%" PRId32, type->members[i].value);
-        } else {
-            ktxi_write_c_string(out, type->fields[i].type->name);
-            ktxi_write_format(out, ", offsetof(%s, %s), 0", names->name, names->fields[i]);
+        for (uint32_t i = 0; i < type->member_count; i++) {
+            ktxi_write_text(out, "        { ");
+            ktxi_write_c_string(out, type->members[i].name);
+            ktxi_write_format(out, ", %" PRId32 " },\n", type->members[i].value);
         }
-        ktxi_write_text(out, i + 1 < count ? " },\n" : " },\n    };\n");
+        write_field_rows(file, type);
+        ktxi_write_text(out, "    };\n");
     }
 
     if (!is_enum) {
@@ -202,7 +226,8 @@ static void write_description(header *file, const ktxi_type *type)
     if (type->role == KTX_ROLE_ENUM)
         ktxi_write_format(out, "NULL, parts_of_%s, 0, %" PRIu32 ", NULL },\n", name, type->member_count);
     else if (type->field_count > 0)
-        ktxi_write_format(out, "parts_of_%s, NULL, %" PRIu32 ", 0, &default_%s },\n", name, type->field_count, name);
+        ktxi_write_format(out, "parts_of_%s, NULL, %" PRIu32 ", 0, &default_%s },\n", name, field_row_count(type),
+                          name);
     else
         ktxi_write_format(out, "NULL, NULL, 0, 0, &default_%s },\n", name);
 }
