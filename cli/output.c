@@ -7,19 +7,12 @@ enum {
     SHOWN_OF_A_GROUP = 5
 };
 
-static bool drives_terminal(uint32_t code_point)
-{
-    const bool reorders_text =
-        (code_point >= 0x202A && code_point <= 0x202E) || (code_point >= 0x2066 && code_point <= 0x2069);
-    return (code_point < ' ' && code_point != '\t') || (code_point >= 0x7F && code_point < 0xA0) || reorders_text;
-}
-
 static void write_escaped(ktxi_buffer *out, ktxi_bytes text)
 {
     for (size_t at = 0; at < text.size;) {
         uint32_t code_point;
         const size_t length = ktxi_utf8_decode((ktxi_bytes){ text.data + at, text.size - at }, &code_point);
-        if (length == 0 || drives_terminal(code_point))
+        if (length == 0 || ktxi_drives_terminal(code_point))
             ktxi_write_format(out, length > 1 ? "\\u%04x" : "\\x%02x",
                               length > 1 ? (unsigned)code_point : text.data[at]);
         else

@@ -181,8 +181,8 @@ static int start_project(request *asked)
 {
     if (asked->operands.count > 0)
         return cli_usage_error(program, "--init takes one folder");
-    if (asked->options.check || asked->watch || asked->move_from)
-        return cli_usage_error(program, "--init does not go with --check, --watch or --move");
+    if (asked->options.check || asked->watch || asked->move_from || asked->style.json)
+        return cli_usage_error(program, "--init does not go with --check, --watch, --move or --json");
 
     ktxi_diagnostics diagnostics = KTXI_NO_DIAGNOSTICS;
     if (ktxi_write_starter(asked->init, &diagnostics) == KTX_OK && !asked->style.quiet)

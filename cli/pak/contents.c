@@ -39,7 +39,8 @@ int cli_extract(cli_pak_request *request)
     const size_t count = ktxi_extract(&request->opened, request->output, &diagnostics);
     const int status = cli_conclude(&diagnostics);
     if (!request->json) {
-        cli_line(stdout, "Extracted %zu asset%s to %s", count, cli_plural(count), request->output);
+        if (status == CLI_DONE || count > 0)
+            cli_line(stdout, "Extracted %zu asset%s to %s", count, cli_plural(count), request->output);
         return status;
     }
 

@@ -30,7 +30,7 @@ static const char help[] =
     "      --mip N              for cat --png: which mip (0, the largest)\n"
     "      --reverse            for deps: what refers to the asset\n"
     "      --dot                for deps: print it for Graphviz\n"
-    "  -o, --output FILE        where to write\n"
+    "  -o, --output FILE        for report, extract, patch and apply: where to write\n"
     "  -h, --help               this text\n"
     "      --version            the version\n"
     "\n"

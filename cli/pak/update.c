@@ -11,20 +11,37 @@
 
 enum {
     MOST_FIELDS_SHOWN = 20,
-    LONGEST_VALUE_SHOWN = 60
+    LONGEST_VALUE_SHOWN = 60,
+    CONTEXT_SHOWN = 20
 };
 
 static const char *const change_names[] = { "added", "removed", "changed" };
 
-static const char *shortened(ktxi_arena *arena, const char *value)
+/* Where to start showing two values so that their first difference is seen. */
+static size_t shown_from(const char *older, const char *newer)
 {
-    if (!value || strlen(value) <= LONGEST_VALUE_SHOWN)
-        return value ? value : "(none)";
+    size_t same = 0;
+    while (older && newer && older[same] && older[same] == newer[same])
+        same++;
+    if (same < LONGEST_VALUE_SHOWN - CONTEXT_SHOWN)
+        return 0;
 
-    int length = LONGEST_VALUE_SHOWN;
+    size_t start = same - CONTEXT_SHOWN;
+    while (ktxi_utf8_is_continuation((uint8_t)older[start]))
+        start--;
+    return start;
+}
+
+static const char *shortened(ktxi_arena *arena, const char *value, size_t start)
+{
+    if (!value)
+        return "(none)";
+
+    value += start;
+    size_t length = KTXI_MIN(strlen(value), LONGEST_VALUE_SHOWN);
     while (length > 0 && ktxi_utf8_is_continuation((uint8_t)value[length]))
         length--;
-    return ktxi_arena_format(arena, "%.*s...", length, value);
+    return ktxi_arena_format(arena, "%s%.*s%s", start > 0 ? "..." : "", (int)length, value, value[length] ? "..." : "");
 }
 
 static void print_fields(ktxi_arena *arena, const ktxi_field_changes *fields)
@@ -32,9 +49,10 @@ static void print_fields(ktxi_arena *arena, const ktxi_field_changes *fields)
     for (size_t i = 0; i < KTXI_MIN(fields->count, MOST_FIELDS_SHOWN); i++) {
         const ktxi_field_change *change = &fields->items[i];
         const char *owner = change->entity ? ktxi_arena_format(arena, "%s (%s): ", change->name, change->entity) : "";
+        const size_t start = shown_from(change->older, change->newer);
         if (change->field[0])
-            cli_line(stdout, "           %s%s: %s -> %s", owner, change->field, shortened(arena, change->older),
-                     shortened(arena, change->newer));
+            cli_line(stdout, "           %s%s: %s -> %s", owner, change->field, shortened(arena, change->older, start),
+                     shortened(arena, change->newer, start));
         else
             cli_line(stdout, "           %s%s", owner, change->newer ? "added" : "removed");
     }

@@ -30,6 +30,14 @@ bool ktxi_ends_with(const char *text, const char *suffix);
 /* Decimal digits and nothing else, within 64 bits. */
 bool ktxi_parse_digits(const char *text, size_t length, uint64_t *value);
 
+/* A control character other than a tab, or one that reorders text. */
+static inline bool ktxi_drives_terminal(uint32_t code_point)
+{
+    const bool reorders_text =
+        (code_point >= 0x202A && code_point <= 0x202E) || (code_point >= 0x2066 && code_point <= 0x2069);
+    return (code_point < ' ' && code_point != '\t') || (code_point >= 0x7F && code_point < 0xA0) || reorders_text;
+}
+
 /* The length of the well-formed character that starts `bytes`, or 0. */
 size_t ktxi_utf8_decode(ktxi_bytes bytes, uint32_t *code_point);
 bool ktxi_utf8_is_valid(ktxi_bytes bytes);

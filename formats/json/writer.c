@@ -71,7 +71,7 @@ static void write_quoted(ktxi_buffer *out, const char *text)
             ktxi_write_text(out, "\\ufffd");
         else if (found)
             ktxi_write_format(out, "\\%c", escapes[found - special]);
-        else if (code_point < ' ' || (code_point >= 0x7F && code_point < 0xA0))
+        else if (ktxi_drives_terminal(code_point))
             ktxi_write_format(out, "\\u%04x", (unsigned)code_point);
         else
             ktxi_write(out, rest.data, length);
