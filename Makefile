@@ -88,7 +88,8 @@ endif
 
 # What a game runs seldom is compiled for size.
 SELDOM_RUN := runtime/save/% runtime/os/% formats/save/% formats/types/table.c formats/types/types.c formats/json/writer.c \
-	$(addprefix %/,mount.c watch.c checkpoint.c keep.c registry.c reflect.c plan.c data.c folder.c schema.c native.c)
+	$(addprefix %/,mount.c watch.c checkpoint.c keep.c registry.c reflect.c plan.c data.c folder.c schema.c native.c \
+		scene.c layer.c fields.c property.c)
 $(call objects_of,$(filter $(SELDOM_RUN),$(RUNTIME_SOURCES))): COMPILE += $(if $(filter -O2,$(CFLAGS)),-Os)
 
 # stb's code is not ours to warn about, and its shifts trip the sanitizer.
@@ -184,6 +185,9 @@ SHARE = $(DESTDIR)$(PREFIX)/share
 FILL_IN = sed -e 's|@PREFIX@|$(PREFIX)|' -e 's|@LIBDIR@|$(LIBDIR)|' -e 's|@VERSION@|$(VERSION)|' -e 's|@SHARED@|$(SHARED)|' \
 	-e "s|@LIB_TO_BIN@|$$(realpath -ms --relative-to='$(LIBDIR)' '$(BINDIR)')|" \
 	-e "s|@LIB_TO_INCLUDE@|$$(realpath -ms --relative-to='$(LIBDIR)' '$(PREFIX)/include')|"
+# Points the docs' links at what is installed, and leaves just the text of those to the rest.
+RELINK = sed -e 's|](\.\./runtime/include/|](@/include/|g' -e 's|](\.\./s\([ac]\)|](@/share/ktx/s\1|g' \
+	-e 's|\[\([^]]*\)](\.\./[^)]*)|\1|g' -e 's|](@/|](../../../|g'
 manual = $(BUILD)/$(1) --help | awk -f cli/manual.awk -v name=$(1) -v 'purpose=$(2)' -v version=$(VERSION) > "$(SHARE)/man/man1/$(1).1"
 
 install: all
@@ -199,7 +203,9 @@ install-built:
 	install -m 644 runtime/include/ktxrt.h "$(DESTDIR)$(PREFIX)/include"
 	install -m 644 $(PUBLIC_HEADERS) "$(DESTDIR)$(PREFIX)/include/ktxrt"
 	install -m 644 schemas/* "$(SHARE)/ktx/schemas"
+	cp -R samples "$(SHARE)/ktx"
 	install -m 644 docs/* "$(SHARE)/doc/ktx"
+	@for page in docs/*.md; do $(RELINK) $$page > "$(SHARE)/doc/ktx/$${page#docs/}"; done
 	install -m 644 cli/completion.bash "$(SHARE)/bash-completion/completions/ktx-cook"
 	ln -sf ktx-cook "$(SHARE)/bash-completion/completions/ktx-pak"
 	@$(FILL_IN) runtime/ktxrt.pc.in > "$(DESTDIR)$(LIBDIR)/pkgconfig/ktxrt.pc"

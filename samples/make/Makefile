@@ -6,5 +6,6 @@ app: main.c assets.h | data.pak
 # A pak whose bytes are the same keeps its time, so it is touched. The header is not, and nothing is recompiled.
 data.pak:
 	ktx-cook game -o $@ --header assets.h --depfile data.d && touch $@
-assets.h: data.pak ;
+assets.h: data.pak
+	@test -e $@ || ktx-cook game -o $< --header $@
 -include data.d

@@ -1,5 +1,6 @@
 """The build-system recipes in samples/, and what is installed beside the tools."""
 
+import re
 import shutil
 import time
 
@@ -48,6 +49,8 @@ class Installed(InstalledTest):
     def test_make(self):
         self.use_recipe("make")
         self.check_rebuilds("make")
+        (self.folder / "assets.h").unlink()
+        self.execute("make", env=self.env)
 
     def test_ninja(self):
         self.use_recipe("ninja")
@@ -69,6 +72,12 @@ class Installed(InstalledTest):
             self.assertEqual(done.stderr, b"")
             options = {word for word in self.execute(BUILD / tool, "--help").stdout.split() if word.startswith(b"--")}
             self.assertLessEqual(options, set(done.stdout.split()))
+
+    def test_every_link_of_the_installed_docs_leads_to_a_file(self):
+        docs = self.folder / "usr/share/doc/ktx"
+        links = [link for page in docs.glob("*.md") for link in re.findall(r"\]\((?!https:|#)([^)#]+)", page.read_text())]
+        self.assertGreater(len(links), 30)
+        self.assertEqual([link for link in links if not (docs / link).exists()], [])
 
     def test_completion(self):
         def completed(*words):
