@@ -9,6 +9,8 @@ enum {
     KTXI_ENTITY_LIMIT = 16000000
 };
 
+#define KTXI_TOO_MANY_ENTITIES "with its prefabs expanded, this has more than the limit of 16 million entities"
+
 typedef struct ktxi_column {
     const ktxi_type *type;
     uint32_t count;

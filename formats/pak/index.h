@@ -50,6 +50,9 @@ const char *ktxi_index_label(const ktxi_index *index, const ktxi_pak_entry *entr
 /* The entry's hard references, then its lazy ones. */
 ktx_handle ktxi_index_reference(const ktxi_index *index, const ktxi_pak_entry *entry, uint32_t position);
 
+/* The path of an asset that a pak holds or refers to; else NULL. */
+const char *ktxi_index_path_of(const ktxi_index *index, ktx_handle asset);
+
 /* The entry number of a scene, for `position` below `scene_count`. */
 uint32_t ktxi_index_scene(const ktxi_index *index, uint32_t position);
 

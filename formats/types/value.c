@@ -1,10 +1,5 @@
 #include "formats/types/value.h"
 
-/* A source file cannot nest deeper, but an implied default can add a struct's own depth to it. */
-enum {
-    DEPTH_LIMIT = 2 * KTXI_NESTING_LIMIT
-};
-
 const ktxi_field *ktxi_action_field(const ktxi_types *types, const ktxi_heap *heap, const ktxi_action_record *action)
 {
     const ktxi_type *component = ktxi_types_find(types, ktxi_heap_string(heap, action->component));
@@ -91,7 +86,7 @@ static bool needs_check(ktx_value_kind kind)
 bool ktxi_values_check(ktxi_value_checker *checker, const ktxi_type *type, const uint8_t *first, size_t stride,
                        size_t count)
 {
-    bool is_sound = ++checker->depth <= DEPTH_LIMIT;
+    bool is_sound = ++checker->depth <= KTXI_VALUE_DEPTH_LIMIT;
     for (uint32_t i = 0; is_sound && i < type->field_count; i++)
         is_sound = ktxi_values_check(checker, type->fields[i].type, first + type->fields[i].offset, stride, count);
 

@@ -5,6 +5,11 @@
 #include "formats/base/bytes.h"
 #include "formats/types/types.h"
 
+/* A source file cannot nest deeper, but an implied default can add a struct's own depth to it. */
+enum {
+    KTXI_VALUE_DEPTH_LIMIT = 2 * KTXI_NESTING_LIMIT
+};
+
 typedef enum ktxi_action_kind {
     KTXI_ACTION_SET_ACTIVE = 1,
     KTXI_ACTION_SET = 2,

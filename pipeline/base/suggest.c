@@ -6,6 +6,7 @@
 enum {
     LONGEST_DIFFERENCE = 64,
     MOST_EDITS = 3,
+    LONG_NAME = 8,
     FAR = 1000
 };
 
@@ -95,7 +96,7 @@ void ktxi_suggest_each(ktxi_suggestion *suggestion, const char *const *candidate
 
 bool ktxi_suggestion_is_slip(const ktxi_suggestion *suggestion)
 {
-    return suggestion->best && suggestion->distance <= MOST_EDITS;
+    return suggestion->best && suggestion->distance <= (strlen(suggestion->wanted) < LONG_NAME ? 1 : 2);
 }
 
 const char *ktxi_suggestion_hint(const ktxi_suggestion *suggestion, ktxi_arena *arena)

@@ -22,7 +22,7 @@ void ktxi_suggest_path(ktxi_suggestion *suggestion, const char *candidate);
 /* Offers each name of a list that ends in NULL. */
 void ktxi_suggest_each(ktxi_suggestion *suggestion, const char *const *candidates);
 
-/* Whether the best is a slip of the fingers away, and does not merely start alike. */
+/* Whether the best is so near as to be a slip of the fingers: one edit away, or two in a long name. */
 bool ktxi_suggestion_is_slip(const ktxi_suggestion *suggestion);
 
 /* 'did you mean "..."?'; or the choices, where they are few; or NULL. */

@@ -4,8 +4,6 @@
 
 #include "pipeline/source/catalog.h"
 
-#define KTXI_TOO_MANY_ENTITIES "with its prefabs expanded, this has more than the limit of 16 million entities"
-
 typedef struct ktxi_nesting {
     ktxi_arena arena;
     ktxi_map faults;

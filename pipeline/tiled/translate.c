@@ -229,8 +229,7 @@ static void put_scene(ktxi_translator *work)
     ktxi_json_close(&work->json, ']');
     ktxi_json_close(&work->json, '}');
     if (work->entity_count > KTXI_ENTITY_LIMIT) {
-        ktxi_tiled_error(map, NULL, NULL,
-                         "with its prefabs expanded, this has more than the limit of 16 million entities");
+        ktxi_tiled_error(map, NULL, NULL, KTXI_TOO_MANY_ENTITIES);
         work->out->bytes.size = 0;
     }
 }

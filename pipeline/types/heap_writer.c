@@ -3,8 +3,7 @@
 #include "formats/base/hash.h"
 
 enum {
-    HEAP_LIMIT = 1 << 30,
-    DEPTH_LIMIT = 2 * KTXI_NESTING_LIMIT /* What ktxi_values_check accepts. */
+    HEAP_LIMIT = 1 << 30
 };
 
 static const char too_large[] = "pass the limit of 1 GiB of lists or of strings";
@@ -119,7 +118,7 @@ static void move_list(ktxi_mover *mover, const ktxi_type *element, surroundings 
 {
     const ktxi_list_slot list = ktxi_load_list(slot);
     around.depth++;
-    if (list.count > 0 && around.depth + (element ? element->depth : 0) >= DEPTH_LIMIT)
+    if (list.count > 0 && around.depth + (element ? element->depth : 0) >= KTXI_VALUE_DEPTH_LIMIT)
         mover->to->fault = too_deep;
 
     const size_t count = mover->to->fault ? 0 : (size_t)list.count;

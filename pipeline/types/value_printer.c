@@ -5,25 +5,6 @@
 
 #include "pipeline/base/heap.h"
 
-const char *ktxi_index_path_of(const ktxi_index *index, ktx_handle asset)
-{
-    ktxi_pak_entry entry;
-    if (ktxi_index_entry(index, ktxi_index_find(index, asset) - 1, &entry))
-        return ktxi_index_string(index, entry.path);
-
-    uint32_t low = 0;
-    uint32_t high = index->alias_count;
-    for (ktxi_pak_alias alias; low < high && ktxi_index_alias(index, low + (high - low) / 2, &alias);) {
-        if (alias.handle == asset)
-            return ktxi_index_string(index, alias.path);
-        if (alias.handle < asset)
-            low += (high - low) / 2 + 1;
-        else
-            high = low + (high - low) / 2;
-    }
-    return NULL;
-}
-
 void ktxi_print_uuid(ktxi_json_writer *json, uint64_t uuid)
 {
     char digits[24];

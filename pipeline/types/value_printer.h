@@ -20,7 +20,4 @@ void ktxi_print_uuid(ktxi_json_writer *json, uint64_t uuid);
 /* As a .ktxtypes file. Types that `leave_out` also has, just the same, are omitted; it may be NULL. */
 void ktxi_print_types(const ktxi_index *index, const ktxi_types *types, const ktxi_types *leave_out, ktxi_buffer *out);
 
-/* The path of an asset that a pak holds or refers to; else NULL. */
-const char *ktxi_index_path_of(const ktxi_index *index, ktx_handle asset);
-
 #endif

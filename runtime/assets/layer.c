@@ -119,7 +119,6 @@ static void drop_unmounted_schemas(ktxi_assets *assets)
 
 static void mounts_changed(ktx_runtime *rt, bool is_reload)
 {
-
     ktxi_assets *assets = rt->assets;
     for (ktxi_node *node = assets->all.first; node; node = node->next)
         follow_mounts(assets, KTXI_OWNER(node, ktxi_asset, in_all), is_reload);

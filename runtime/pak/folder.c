@@ -110,7 +110,6 @@ static void visit_all(const listing *list, uint32_t flags, ktx_folder_fn visit, 
 {
     char subfolder[KTXI_PATH_LIMIT + 1] = "";
     for (cursor *at = first_cursor(list); at; advance_to_winner(list, at), at = first_cursor(list)) {
-
         const char *name = at->path + list->prefix_length;
         const char *slash = flags & KTX_LIST_RECURSIVE ? NULL : strchr(name, '/');
         if (!slash) {

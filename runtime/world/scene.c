@@ -65,16 +65,16 @@ static ktx_status follow_load(ktx_world *world)
     return stage->status;
 }
 
-void ktx_world_on_scene_changed(ktx_world *world, ktx_scene_fn on_changed, void *user)
+void ktx_world_on_scene_edited(ktx_world *world, ktx_scene_fn on_edited, void *user)
 {
-    world->on_scene_changed = on_changed;
+    world->on_scene_edited = on_edited;
     world->scene_user = user;
 }
 
-void ktxi_notice_scene_change(ktx_world *world)
+void ktxi_notice_scene_edit(ktx_world *world)
 {
     ktxi_stage *active = world->active;
-    if (!world->on_scene_changed || !active || active->mount_changes == world->rt->mount_changes)
+    if (!world->on_scene_edited || !active || active->mount_changes == world->rt->mount_changes)
         return;
 
     ktxi_location now;
@@ -87,7 +87,7 @@ void ktxi_notice_scene_change(ktx_world *world)
 
     active->content_hash = now.entry.content_hash;
     world->hook_depth++;
-    world->on_scene_changed(world->scene_user, world);
+    world->on_scene_edited(world->scene_user, world);
     world->hook_depth--;
 }
 

@@ -86,7 +86,7 @@ void ktx_world_update(ktx_world *world, float seconds)
         return;
 
     if (!world->switching) {
-        ktxi_notice_scene_change(world);
+        ktxi_notice_scene_edit(world);
         ktxi_run_updates(world, seconds);
         ktxi_flush(world);
         ktxi_advance_scene(world);

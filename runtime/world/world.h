@@ -116,7 +116,7 @@ struct ktx_world {
     uint64_t load_count;
     float progress;
     ktxi_error scene_error;
-    ktx_scene_fn on_scene_changed;
+    ktx_scene_fn on_scene_edited;
     void *scene_user;
 
     const ktxi_world_listener *listener;
@@ -220,7 +220,7 @@ void ktxi_stage_free(ktxi_stage *stage);
 
 /* ---- scene.c and switch.c ---- */
 
-void ktxi_notice_scene_change(ktx_world *world);
+void ktxi_notice_scene_edit(ktx_world *world);
 
 /* Moves a load on, and switches if it is ready. */
 void ktxi_advance_scene(ktx_world *world);

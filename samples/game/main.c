@@ -163,7 +163,7 @@ int main(int argc, char **argv)
 
     const bool has_started = start(&game, argc > 1 ? argv[1] : "data.pak");
     if (has_started) {
-        ktx_world_on_scene_changed(game.world, reload_scene, NULL);
+        ktx_world_on_scene_edited(game.world, reload_scene, NULL);
         ktx_world_update(game.world, 0); /* The switch to the hall, which brings the player. */
         continue_game(&game);
         (is_replay ? replay : play)(&game);

@@ -80,7 +80,7 @@ TEST(changes_are_swapped_in_and_held_pointers_stay)
     assert_ok(ktx_runtime_create(&(ktx_runtime_desc){ .worker_count = KTX_WORKERS_NONE, .update_budget = 9 }, &rt));
     assert_ok(ktx_pak_watch(rt, game.pak, &(ktx_watch_desc){ .on_change = count_change, .user = &game }, &mount));
     assert_ok(ktx_world_create(rt, NULL, &world));
-    ktx_world_on_scene_changed(world, count_scene_change, &game);
+    ktx_world_on_scene_edited(world, count_scene_change, &game);
     assert_ok(ktx_scene_load(world, "S", NULL));
     ktx_world_update(world, 0);
 

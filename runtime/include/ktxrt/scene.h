@@ -61,7 +61,7 @@ typedef void (*ktx_scene_fn)(void *user, ktx_world *world);
 
 /** Sets what runs, at the start of a ktx_world_update, when a hot reload, mount or unmount has changed the active scene
  *  or a prefab within it. The world goes on with the entities that it has; to see the change, load NULL. */
-KTXRT_API void ktx_world_on_scene_changed(ktx_world *world, ktx_scene_fn on_changed, void *user);
+KTXRT_API void ktx_world_on_scene_edited(ktx_world *world, ktx_scene_fn on_edited, void *user);
 
 /** Which one remains when a kept entity and one of the incoming scene have the same UUID. The other's whole subtree
  *  goes, and Entity fields that named it name the winner. */

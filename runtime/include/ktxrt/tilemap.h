@@ -55,7 +55,8 @@ typedef void (*ktx_tile_fn)(void *user, const ktx_tile_quad *quad);
 KTXRT_API ktx_status ktx_tilemap_visit(ktx_world *world, ktx_entity entity, const ktx_tile_view *view,
                                        ktx_tile_fn visit, void *user);
 
-/** The value of a cell's tile at a depth, which is 0 for the first; 0 outside the map. */
+/** The value of a cell's tile at a depth, which is 0 for the first; 0 outside the map. Check its number
+ *  against the count of `Tiles` before you index that: only the cook checks it, and a game may set either. */
 KTXRT_API uint32_t ktx_tilemap_cell(ktx_world *world, ktx_entity entity, int32_t column, int32_t row, uint32_t depth);
 
 typedef struct ktx_property {

@@ -4,7 +4,7 @@
  *
  * A change is swapped in at the start of ktx_runtime_update. What is held loads again: a texture or file then gets its
  * `replace` hook, a data asset is overwritten in place and enabled again, and a prefab serves later spawns. Entities
- * that exist do not change; see ktx_world_on_scene_changed. What did not change is not touched. Pointers from the
+ * that exist do not change; see ktx_world_on_scene_edited. What did not change is not touched. Pointers from the
  * getters keep their old bytes while the asset is held, and those from ktx_asset_path last until the unmount. */
 #ifndef KTXRT_WATCH_H
 #define KTXRT_WATCH_H

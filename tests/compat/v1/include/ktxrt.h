@@ -14,7 +14,8 @@
  *
  * One thread at a time drives a runtime and its worlds; a function may be called elsewhere only where it says
  * "any thread". Those functions report by status alone. The others also leave words for ktx_runtime_error.
- * Any `desc`, and any `out` marked optional, may be NULL. Strings are UTF-8. */
+ * A NULL `desc` is one of all zeros, and an `out` that is marked optional may be NULL. Strings are UTF-8.
+ * A declaration that names no version is in 1.0. */
 #ifndef KTXRT_H
 #define KTXRT_H
 

@@ -56,6 +56,7 @@ KTXRT_API float ktx_request_progress(ktx_runtime *rt, ktx_request request);
 /** Blocks, and helps with the work, until the request ends. Runs asset hooks and on-enable hooks, but no `on_done`. */
 KTXRT_API ktx_status ktx_request_wait(ktx_runtime *rt, ktx_request request);
 
+/** Reorders what has not been read yet. Fails with KTX_ERR_STALE. */
 KTXRT_API ktx_status ktx_request_set_priority(ktx_runtime *rt, ktx_request request, int32_t priority);
 
 /** Drops the request's hold, and cancels what only it was waiting for. A stale or zero id is harmless. */
@@ -147,7 +148,8 @@ KTXRT_API void *ktx_data_load(ktx_runtime *rt, const char *path, const char *typ
 KTXRT_API const char *ktx_data_name(ktx_runtime *rt, ktx_handle data);
 KTXRT_API const ktx_type *ktx_data_type(ktx_runtime *rt, ktx_handle data);
 
-/** Sets a field from a value of its C type, copying strings and lists. Other fields may simply be assigned. */
+/** Sets a field, copying strings and lists; other fields may simply be assigned. `value` points at the field's C type,
+ *  so for a string at a `const char *`. */
 KTXRT_API ktx_status ktx_data_set(ktx_runtime *rt, ktx_handle data, const char *field, const void *value, size_t size);
 
 /** Makes an instance with default values, which exists only in this runtime, until ktx_data_destroy. 0 on failure. */

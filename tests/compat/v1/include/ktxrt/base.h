@@ -79,6 +79,9 @@ typedef struct ktx_log {
     void (*write)(void *user, ktx_log_level level, const char *message);
 } ktx_log;
 
+/** The KTXRT_VERSION of the library that is running. The string is static. Safe on any thread. */
+KTXRT_API const char *ktx_version(void);
+
 /** A short English phrase for a status. The string is static. Safe on any thread. */
 KTXRT_API const char *ktx_status_name(ktx_status status);
 

@@ -24,6 +24,7 @@ typedef struct ktx_json_desc {
     const ktx_allocator *allocator;
 } ktx_json_desc;
 
+/** Fails with KTX_ERR_ARGUMENT or KTX_ERR_MEMORY. A faulty type is reported by the first call that uses it. */
 KTXRT_API ktx_status ktx_json_create(const ktx_json_desc *desc, ktx_json **out);
 
 /** Also frees every string and list that was read. NULL is harmless. */
@@ -32,8 +33,10 @@ KTXRT_API void ktx_json_destroy(ktx_json *json);
 /** The last failure, in words, until the next call. For a fault in the text it starts "LINE:COLUMN: ". */
 KTXRT_API const char *ktx_json_error(const ktx_json *json);
 
+/** Bits of the flags of ktx_json_write. */
 enum {
-    KTX_JSON_PRETTY = 1
+    KTX_JSON_PRETTY = 1,
+    KTX_JSON_ENUM_NAMES = 2 /**< Write enums by name, so that their members may be reordered. Either form is read. */
 };
 
 /** The text, which lasts until the next write; NULL on failure. */

@@ -112,6 +112,7 @@ KTXRT_API ktx_status ktx_asset_read(ktx_runtime *rt, ktx_handle asset, uint64_t 
 /** One version of a file, with a position: what an audio or video decoder wants. One thread at a time may use it. */
 typedef struct ktx_stream ktx_stream;
 
+/** Fails with KTX_ERR_NOT_FOUND or KTX_ERR_KIND. A stream that is left open is closed with its runtime. */
 KTXRT_API ktx_status ktx_stream_open(ktx_runtime *rt, ktx_handle asset, ktx_stream **out);
 
 /** Reads up to `size` bytes and moves on. `got` (optional) is less than `size` only at the end, or 0 on failure. */

@@ -25,6 +25,7 @@ typedef struct ktx_runtime_desc {
     uint32_t flags;            /**< None are defined. */
 } ktx_runtime_desc;
 
+/** Fails with KTX_ERR_ARGUMENT or KTX_ERR_MEMORY, and then sets `out` to NULL. */
 KTXRT_API ktx_status ktx_runtime_create(const ktx_runtime_desc *desc, ktx_runtime **out);
 
 /** Call once a frame, before ktx_world_update. Finishes loads and runs their callbacks. */

@@ -69,7 +69,8 @@ KTXRT_API const char *ktx_saves_folder(const ktx_saves *saves);
 /* ---- Slots. Each of these first waits for the background writes. ---- */
 
 /** Atomic, and durable once it returns KTX_OK. The copy before is kept. A damaged file is set aside, never overwritten;
- *  a newer version's is left alone, with KTX_ERR_VERSION. */
+ *  a newer version's is left alone, with KTX_ERR_VERSION. A slot holds bytes or values until it is deleted:
+ *  writing the other fails with KTX_ERR_TYPE. */
 KTXRT_API ktx_status ktx_save_write(ktx_saves *saves, const char *slot, const void *bytes, size_t size);
 
 /** Copies the bytes and returns; another thread writes them. A later write of the slot replaces one that still waits.

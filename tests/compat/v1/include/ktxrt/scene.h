@@ -24,9 +24,10 @@ typedef struct ktx_scene_desc {
     uint32_t flags;
 } ktx_scene_desc;
 
-/** `scene` is a path, a name, a file's stem, or a build index in digits; NULL is the active scene again. The first
- *  blocks until the scene is staged; the second returns at once. Either replaces a load that is under way, unless it
- *  finds no such scene (KTX_ERR_NOT_FOUND, KTX_ERR_AMBIGUOUS or KTX_ERR_KIND). */
+/** `scene` is a path, a name, a file's stem, or a build index in digits; NULL is the active scene again. For a
+ *  handle, pass its ktx_asset_path. The first blocks until the scene is staged, and the second returns at once; after
+ *  either, the old entities are there until a ktx_world_update switches. Either replaces a load that is under way,
+ *  unless it finds no such scene (KTX_ERR_NOT_FOUND, KTX_ERR_AMBIGUOUS or KTX_ERR_KIND). */
 KTXRT_API ktx_status ktx_scene_load(ktx_world *world, const char *scene, const ktx_scene_desc *desc);
 KTXRT_API ktx_status ktx_scene_load_async(ktx_world *world, const char *scene, const ktx_scene_desc *desc);
 
@@ -43,7 +44,10 @@ KTXRT_API float ktx_scene_progress(const ktx_world *world);
 KTXRT_API bool ktx_scene_has_failed(const ktx_world *world);
 KTXRT_API const char *ktx_scene_error(const ktx_world *world);
 
+/** Lets a load with KTX_SCENE_HOLD switch, at the end of the first update in which it is staged. */
 KTXRT_API void ktx_scene_allow_switch(ktx_world *world);
+
+/** Calls off the load that is under way, if any. The active scene goes on. */
 KTXRT_API void ktx_scene_cancel(ktx_world *world);
 
 /** Of the active scene; "" before the first. The strings last until the next switch. */
@@ -57,7 +61,7 @@ typedef void (*ktx_scene_fn)(void *user, ktx_world *world);
 
 /** Sets what runs, at the start of a ktx_world_update, when a hot reload, mount or unmount has changed the active scene
  *  or a prefab within it. The world goes on with the entities that it has; to see the change, load NULL. */
-KTXRT_API void ktx_world_on_scene_changed(ktx_world *world, ktx_scene_fn on_changed, void *user);
+KTXRT_API void ktx_world_on_scene_edited(ktx_world *world, ktx_scene_fn on_edited, void *user);
 
 /** Which one remains when a kept entity and one of the incoming scene have the same UUID. The other's whole subtree
  *  goes, and Entity fields that named it name the winner. */

@@ -14,8 +14,10 @@ extern "C" {
 
 /* ---- Registering. The header that `ktx-cook --header` writes does this. ---- */
 
+/** Bits of ktx_field_desc.flags. */
 enum {
-    KTX_FIELD_NOT_SAVED = 1 /**< JSON neither writes nor reads it. */
+    KTX_FIELD_NOT_SAVED = 1, /**< JSON neither writes nor reads it. */
+    KTX_FIELD_FORMER = 2     /**< An old name of the field at this offset, which JSON reads and does not write. */
 };
 
 typedef struct ktx_field_desc {

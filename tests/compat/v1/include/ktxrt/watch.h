@@ -4,7 +4,7 @@
  *
  * A change is swapped in at the start of ktx_runtime_update. What is held loads again: a texture or file then gets its
  * `replace` hook, a data asset is overwritten in place and enabled again, and a prefab serves later spawns. Entities
- * that exist do not change; see ktx_world_on_scene_changed. What did not change is not touched. Pointers from the
+ * that exist do not change; see ktx_world_on_scene_edited. What did not change is not touched. Pointers from the
  * getters keep their old bytes while the asset is held, and those from ktx_asset_path last until the unmount. */
 #ifndef KTXRT_WATCH_H
 #define KTXRT_WATCH_H
@@ -18,7 +18,8 @@ extern "C" {
 typedef struct ktx_watch_desc {
     size_t struct_size;
     /** Optional. Called in ktx_runtime_update, in the order of handles, for each asset that was added, changed or
-     *  removed, whether or not it is loaded. Reads and getters already give the new version. */
+     *  removed, whether or not it is loaded. Reads and getters already give the new version, and
+     *  ktx_asset_path gives NULL for one that was removed. */
     void (*on_change)(void *user, ktx_handle asset);
     void *user;
     int32_t priority; /**< As for a mount. */

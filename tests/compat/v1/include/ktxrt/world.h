@@ -116,7 +116,8 @@ KTXRT_API ktx_vec3 ktx_entity_world_position(const ktx_world *world, ktx_entity 
  * Components of one type lie in one array, which moves as it grows. So a pointer to one lasts only until the next
  * call that can add one (a create, spawn or add, or a call that runs hooks which do) or the next safe point. */
 
-/** NULL where the entity has none. Numbers, vectors, enums and entities may be assigned through the pointer. */
+/** NULL where the entity has none; an unknown type is also logged. Numbers, vectors, enums and entities may be assigned
+ *  through the pointer. */
 KTXRT_API void *ktx_component_get(ktx_world *world, ktx_entity entity, const char *type);
 
 /** Adds one with its default values, and starts its script. NULL, with a reason, also if the entity has one already. */
@@ -132,12 +133,17 @@ KTXRT_API const ktx_type *ktx_component_type_at(const ktx_world *world, ktx_enti
  *  Both are optional. They are in the order added, except that removing one moves the last into its place. */
 KTXRT_API size_t ktx_component_all(ktx_world *world, const char *type, void **components, const ktx_entity **entities);
 
-/** Copy a field out and in, as its C type; `size` must be that type's. Setting copies strings and lists, checks each
- *  reference, and loads and holds what it refers to; only a data asset is waited for. */
+/** Copy a field out and in. `value` points at its C type, so for a string at a `const char *`, and `size` is that
+ *  type's. Setting copies strings and lists, checks each reference, and loads and holds what it refers to; only a data
+ *  asset is waited for. */
 KTXRT_API ktx_status ktx_field_get(ktx_world *world, ktx_entity entity, const char *type, const char *field,
                                    void *value, size_t size);
 KTXRT_API ktx_status ktx_field_set(ktx_world *world, ktx_entity entity, const char *type, const char *field,
                                    const void *value, size_t size);
+
+/** Sets a string, which is copied. Fails with KTX_ERR_TYPE for any other field. */
+KTXRT_API ktx_status ktx_field_set_string(ktx_world *world, ktx_entity entity, const char *type, const char *field,
+                                          const char *text);
 
 /** Sets a reference, such as a sprite's texture, by path; "" clears it. */
 KTXRT_API ktx_status ktx_field_set_asset(ktx_world *world, ktx_entity entity, const char *type, const char *field,
@@ -145,8 +151,10 @@ KTXRT_API ktx_status ktx_field_set_asset(ktx_world *world, ktx_entity entity, co
 
 /* ---- Scripts ---- */
 
-/** What a hook is given. It lasts for the call. Only the library makes one, so it can grow at its end. */
+/** What a hook is given. It lasts for the call. */
 typedef struct ktx_script_call {
+    size_t struct_size;
+    ktx_runtime *runtime;
     ktx_entity entity;
     ktx_world *world;
     void *component; /**< Get it again after the hook spawns or adds anything. */
