@@ -6,11 +6,12 @@ import shutil
 
 from PIL import Image
 
-from support import BUILD, ROOT, ProjectTest
+from support import BUILD, ROOT, ProjectTest, not_on_windows
 
 WHITE, GOLD, BLUE, FROST = (244, 244, 244), (255, 216, 102), (65, 166, 246), (115, 239, 247)
 
 
+@not_on_windows("SDL is not built for it")
 class Game(ProjectTest):
     def play(self, *lines, pak=BUILD / "game/data.pak"):
         headless = {**os.environ, "SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy", "SDL_RENDER_DRIVER": "software",

@@ -1,8 +1,8 @@
 """The generated header, and mods."""
 
-import subprocess
+from support import BUILD, COMPILER, IS_WINDOWS, ROOT, ProjectTest, encoded, picture
 
-from support import BUILD, CFLAGS, ROOT, ProjectTest, encoded, picture
+STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Werror", f"-I{ROOT}/runtime/include", f"-I{ROOT}/formats/base/include"]
 
 PROGRAM = r"""
 #include <errno.h>
@@ -42,11 +42,8 @@ int main(void)
 
 
 class Header(ProjectTest):
-    def compile(self, compiler, *language, status=0):
-        libraries = subprocess.run(["pkg-config", "--libs", "libzstd", "zlib"], capture_output=True, text=True).stdout.split()
-        self.execute(compiler, *language, *CFLAGS, "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Werror", "main.c", "-x", "none",
-                     f"-I{ROOT}/runtime/include", f"-I{ROOT}/formats/base/include", BUILD / "libktxrt.a", *libraries, "-pthread", "-lm",
-                     status=status)
+    def run_main(self):
+        return self.execute(self.compile("main", "-std=c11", *STRICT, "main.c")).stdout
 
     def test_it_compiles_and_works_whatever_things_are_named(self):
         self.use_dungeon()
@@ -63,9 +60,10 @@ class Header(ProjectTest):
             self.write(name, "")
         self.cook("--header", "game.h")
         (self.folder / "main.c").write_text(PROGRAM)
-        for command in (("cc", "-std=c11"), ("c++", "-x", "c++", "-std=c++11")):
-            self.compile(*command)
-            self.assertEqual(self.execute("./a.out").stdout, b"Textures/Hero.png 5 text 8 nested")
+        self.assertEqual(self.run_main(), b"Textures/Hero.png 5 text 8 nested")
+        if not IS_WINDOWS:
+            as_cpp = self.compile("main", "-x", "c++", "-std=c++11", *STRICT, "main.c", "-x", "none", "-lstdc++")
+            self.assertEqual(self.execute(as_cpp).stdout, b"Textures/Hero.png 5 text 8 nested")
 
         before = (self.folder / "game.h").stat().st_mtime_ns
         self.write("Textures/Hero.png", encoded(picture()))
@@ -73,7 +71,7 @@ class Header(ProjectTest):
         self.assertEqual((self.folder / "game.h").stat().st_mtime_ns, before)
 
         (self.folder / "main.c").write_text(PROGRAM.replace("HERO", "HERRO"))
-        self.compile("cc", status=1)
+        self.assertIn(b"HERRO", self.execute(*COMPILER, *STRICT, "-fsyntax-only", "main.c", status=1).stderr)
 
     def test_a_name_that_clashes_with_nothing_is_kept(self):
         self.write("T.ktxtypes", {"enums": {"Piece": ["T", "t"]}, "structs": {"Step": {"fields": {"Delta_T": "int"}}}})
@@ -85,20 +83,20 @@ class Header(ProjectTest):
         self.use_dungeon()
         self.cook("--header", "game.h")
         (self.folder / "main.c").write_text(JSON_PROGRAM)
-        self.compile("cc", "-std=c11")
-        self.assertEqual(self.execute("./a.out").stdout, b'{"Max":100,"Loot":[{"Item":18446744073709551615,"Chance":1}]}\n')
+        self.assertEqual(self.run_main().strip(), b'{"Max":100,"Loot":[{"Item":18446744073709551615,"Chance":1}]}')
 
-    def test_init_with_another_mode_makes_nothing(self):
-        for mode in (["--check"], ["--watch"], ["--move", "a", "b"]):
-            self.execute(BUILD / "ktx-cook", "--init", "new", *mode, status=2)
-        self.assertFalse((self.folder / "new").exists())
+    def test_json_reads_a_field_under_its_former_name(self):
+        self.write("T.ktxtypes", {"components": {"Health": {"fields": {"Items": {"type": "Drop[]", "formerly": ["Loot"]}}}},
+                                  "structs": {"Drop": {"fields": {"Item": "ulong"}}}})
+        self.cook("--header", "game.h")
+        (self.folder / "main.c").write_text(JSON_PROGRAM)
+        self.assertEqual(self.run_main().strip(), b'{"Items":[{"Item":18446744073709551615}]}')
 
     def test_the_readmes_example_runs(self):
         self.execute(BUILD / "ktx-cook", "--init", "new")
         self.cook("--header", "assets.h", source="new")
         (self.folder / "main.c").write_text((ROOT / "README.md").read_text().split("```c\n")[1].split("```")[0])
-        self.compile("cc", "-std=c11")
-        self.execute("./a.out")
+        self.run_main()
 
 
 class Mods(ProjectTest):

@@ -8,7 +8,9 @@ import signal
 import subprocess
 import time
 
-from support import BUILD, ProjectTest, command_line, encoded, picture
+from support import BUILD, IS_WINDOWS, ProjectTest, command_line, encoded, picture
+
+CONTROL_C_EXIT = 0xC000013A % 256
 
 
 class Incremental(ProjectTest):
@@ -137,7 +139,13 @@ class Incremental(ProjectTest):
     def test_a_full_disk_leaves_the_old_pak(self):
         self.write("noise.bin", random.Random(5).randbytes(1 << 20))
         before = self.snapshot()
-        result = self.cook(status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100000, 100000)))
+
+        def limit_files():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (100000, 100000))
+            if IS_WINDOWS:
+                signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+
+        result = self.cook(status=1, preexec_fn=limit_files)
         self.assertIn("cannot write the pak", result["text"])
         self.assertEqual(self.snapshot(), before)
 
@@ -151,5 +159,5 @@ class Incremental(ProjectTest):
             cook = subprocess.Popen(command_line(BUILD / "ktx-cook", "game", "--no-cache"), cwd=self.folder)
             time.sleep(0.5)
             cook.send_signal(number)
-            self.assertEqual(cook.wait(60), -number)
+            self.assertEqual(cook.wait(60), CONTROL_C_EXIT if IS_WINDOWS and number == signal.SIGINT else -number)
             self.assertEqual(self.snapshot(), before)

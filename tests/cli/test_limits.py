@@ -6,15 +6,15 @@ import zipfile
 import zlib
 
 from maps import layer, tmx
-from support import CFLAGS, ProjectTest
+from support import CFLAGS, IS_WINDOWS, ProjectTest
 
-# A sanitizer reserves terabytes of addresses, and is slow.
+# A sanitizer reserves terabytes of addresses, and is slow. Wine reserves gigabytes.
 IS_SANITIZED = any("sanitize" in flag for flag in CFLAGS)
 
 
 def cap():
     resource.setrlimit(resource.RLIMIT_CPU, (60, 60) if IS_SANITIZED else (10, 10))
-    if not IS_SANITIZED:
+    if not IS_SANITIZED and not IS_WINDOWS:
         resource.setrlimit(resource.RLIMIT_AS, (512 << 20, 512 << 20))
 
 

@@ -3,7 +3,7 @@
 import re
 import shutil
 
-from support import BUILD, ROOT, ProjectTest
+from support import BUILD, ROOT, ProjectTest, not_on_windows
 
 FOLDERS = [ROOT / "runtime/include", ROOT / "formats/base/include"]
 DESTROYERS = "runtime_destroy world_destroy saves_close values_destroy json_destroy stream_close pin_release".split()
@@ -85,6 +85,7 @@ def calls():
                f'{{ "ktx_{function}", {function}, {{ {counts} }},  {int(needs_saves)}, {int("f->world" in arguments)} }},\n')
 
 
+@not_on_windows("its driver forks")
 class Misuse(ProjectTest):
     def test_no_call_crashes_or_leaks(self):
         shutil.copytree(ROOT / "tests/compat/v1", self.folder, dirs_exist_ok=True)

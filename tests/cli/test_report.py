@@ -7,7 +7,7 @@ import re
 
 from PIL import Image
 
-from support import ProjectTest, encoded
+from support import IS_WINDOWS, ProjectTest, encoded
 
 HELPERS = """
 const texts = selector => [...document.querySelectorAll(selector)].map(node => node.textContent);
@@ -28,7 +28,7 @@ class Report(ProjectTest):
         return json.loads(html.unescape(re.search(r'<body data-result="([^"]*)"', dom)[1]))
 
     def test_the_page_adds_up_and_answers_clicks(self):
-        hostile = "<img src=x onerror=document.title=1><!--<script></script>&amp;.txt"
+        hostile = "&lt;b&gt;'&amp;.txt" if IS_WINDOWS else "<img src=x onerror=document.title=1><!--<script></script>&amp;.txt"
         self.use_dungeon()
         self.write(hostile, "twin")
         self.write("Twin.txt", "twin")

@@ -1,11 +1,12 @@
 """What is in a pak and why, stripping, moving, and the commands that update a shipped game."""
 
+import html
 import json
 import random
 import shutil
 import subprocess
 
-from support import BUILD, ProjectTest, encoded, picture
+from support import BUILD, IS_WINDOWS, ProjectTest, encoded, not_on_windows, picture
 
 
 class References(ProjectTest):
@@ -23,7 +24,8 @@ class References(ProjectTest):
         self.assertIn(b"No scene of the build list reaches it", self.tool("why", "Textures/Unused.png").stdout)
 
     def test_deps_gives_every_edge_once_in_both_directions(self):
-        self.write('Odd "&amp; name.prefab', {"prefab": "Prefabs/Bullet.prefab"})
+        odd = "Odd &amp; name.prefab" if IS_WINDOWS else 'Odd "&amp; name.prefab'
+        self.write(odd, {"prefab": "Prefabs/Bullet.prefab"})
         self.cook()
         edges = {(asset["path"], dep) for asset in self.query("list") for dep in asset["deps"]}
         tree = [(step["from"], step["path"]) for step in self.query("deps", "0")["deps"]]
@@ -35,7 +37,7 @@ class References(ProjectTest):
         dot = self.tool("deps", "Textures/Bullet.png", "--reverse", "--dot").stdout
         drawn = self.execute("dot", "-Tsvg", input=dot).stdout.decode()
         self.assertEqual(drawn.count('class="edge"'), len(users))
-        self.assertIn(">Odd &quot;&amp;amp; name.prefab<", drawn)
+        self.assertIn(f">{html.escape(odd)}<", drawn)
 
     def test_strip_ships_what_scenes_keep_and_defaults_reach(self):
         self.write("Default.png", encoded(picture()))
@@ -97,6 +99,8 @@ class Moving(ProjectTest):
 
     def assert_goes_on_when_killed(self, old, new):
         """Kills the move at each of its renames in turn, and gives how many runs that took."""
+        if IS_WINDOWS:
+            self.skipTest("wine's server does the renaming, out of strace's sight")
         shutil.copytree(self.folder / "game", self.folder / "start")
         self.move(old, new)
         expected = self.files()
@@ -175,6 +179,7 @@ class Moving(ProjectTest):
         self.assertEqual(self.move("Skins", "Looks")["text"], "")
         self.assertRegex(self.move("Looks/a.txt", "a.txt")["text"], '(?s)(?=.*"Looks/a.\\*" no longer applies).*"keep" no longer')
 
+    @not_on_windows("wine shows no symbolic links")
     def test_a_link_is_renamed_but_not_taken_from_its_folder(self):
         self.write("../a.txt", "a")
         (self.assets / "link.txt").symlink_to("../a.txt")
@@ -187,7 +192,7 @@ class Moving(ProjectTest):
         before = self.files()
         for old, new, why in (
             ("Textures/Hero.png", "Textures/Door.png", "exists already"),
-            ("Textures/Hero.png", "textures/door.png", "same handle"),
+            ("Textures/Hero.png", "textures/door.png", "exists already" if IS_WINDOWS else "same handle"),
             ("Textures/Hero.png", "../Hero.png", "not a place for assets"),
             ("Textures/Hero.png", "Hero.txt", "another kind"),
             ("Textures/Nobody.png", "Textures/Door.png", "no such file"),
@@ -217,6 +222,12 @@ class Updates(ProjectTest):
         fields = [(item["entity"], item["field"], item.get("old"), item.get("new")) for item in diff["changed"][0]["fields"]]
         self.assertEqual(fields, [("2", "", {}, None), ("3", "", None, {}), ("1", "Health.Max", 5, 7)])
         self.assertIn(b"Orc (1): Health.Max: 5 -> 7", self.execute(BUILD / "ktx-pak", "diff", "old.pak", "data.pak").stdout)
+
+    def test_diff_shows_where_long_values_differ(self):
+        for output, last in (("old.pak", "rain"), ("data.pak", "snow")):
+            self.write("A.ktx", {"entities": [{"id": 1, "tag": "é" * 100 + last}]})
+            self.cook("-o", output)
+        self.assertRegex(self.execute(BUILD / "ktx-pak", "diff", "old.pak", "data.pak").stdout.decode(), r'tag: \.\.\.é+rain" -> \.\.\.é+snow"')
 
     def test_growing_the_first_asset_changes_only_its_blob_and_the_index(self):
         chance = random.Random(14)

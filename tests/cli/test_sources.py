@@ -6,7 +6,7 @@ import zlib
 
 from PIL import Image, ImageOps
 
-from support import BUILD, ProjectTest, encoded, picture
+from support import BUILD, ProjectTest, encoded, not_on_windows, picture
 
 LFS = "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n"
 
@@ -38,6 +38,7 @@ class Scanning(ProjectTest):
             self.cook("-o", self.pak, "--cache", self.assets / "cache/", "--depfile", self.assets / "d.d", "--exclude", "old", source=self.assets)
             self.assertEqual(self.paths(), ["kept.txt"])
 
+    @not_on_windows("wine shows no symbolic links")
     def test_links_are_followed_and_bad_ones_warn(self):
         self.write("../outside/a.txt", "a")
         for target, name in (("../outside", "linked"), ("nowhere", "dangling"), (".", "loop"), ("self", "self")):

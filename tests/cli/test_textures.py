@@ -10,7 +10,7 @@ from pathlib import Path
 
 from PIL import Image, ImageChops
 
-from support import BUILD, ProjectTest, encoded, picture
+from support import BUILD, IS_WINDOWS, ProjectTest, encoded, not_on_windows, picture
 
 # Vulkan's name, the descriptor's colour model, the block's side and size, and its samples' channels.
 FORMATS = {
@@ -26,6 +26,10 @@ FORMATS = {
     "astc6x6": ("ASTC_6x6_SRGB_BLOCK", 162, 6, 16, [0]),
     "astc8x8": ("ASTC_8x8_SRGB_BLOCK", 162, 8, 16, [0]),
 }
+
+
+def built_in(*formats):
+    return [name for name in formats if not (IS_WINDOWS and name.startswith("astc"))]
 
 
 def drawn(size, pixel):
@@ -109,7 +113,7 @@ class Mips(TextureTest):
             self.assertAlmostEqual(plain[1] + flipped[1], 255, delta=1)
 
     def test_edge_blocks_repeat_the_edge(self):
-        for name in ("bc1", "bc3", "bc7", "astc4x4", "astc6x6"):
+        for name in built_in("bc1", "bc3", "bc7", "astc4x4", "astc6x6"):
             mips = self.mips(Image.new("RGB", (125, 94), (250, 200, 150)), format=name)
             self.assertEqual(mips[0].size, (125, 94))
             for mip in mips:
@@ -153,14 +157,17 @@ class Formats(TextureTest):
         self.rules({"match": "a.png", "format": "gpu"})
         self.cook()
         self.assertEqual([self.query("inspect", "a.png")[key] for key in ("format", "gpu_memory")], ["bc7", 32])
-        self.assertEqual(self.cook("--platform", "android")["cached"], 1)
-        self.assertEqual(self.query("inspect", "a.png")["format"], "astc4x4")
+        if built_in("astc4x4"):
+            self.assertEqual(self.cook("--platform", "android")["cached"], 1)
+            self.assertEqual(self.query("inspect", "a.png")["format"], "astc4x4")
+        else:
+            self.assertIn("libastcenc", self.errors("--platform", "android"))
         self.assertIn(b"it has no mip 1", self.tool("cat", "a.png", "--png", "--mip", 1, status=1).stderr)
 
     def test_bytes_depend_on_neither_jobs_nor_what_came_first(self):
         self.write("a.png", encoded(picture()))
         self.write("b.png", encoded(noise((40, 40)).resize((300, 260), Image.BICUBIC)))
-        for name in ("astc6x6", "bc7"):
+        for name in built_in("astc6x6", "bc7"):
             hashes = set()
             for first, jobs in (("default", 1), ("best", 1), ("best", 3)):
                 self.rules({"match": "*", "format": name, "mips": True}, {"match": "a.png", "quality": first})
@@ -170,12 +177,14 @@ class Formats(TextureTest):
 
     def test_ktx2_follows_its_specification(self):
         vulkan = dict(re.findall(r"VK_FORMAT_(\w+) = (\d+)", Path("/usr/include/vulkan/vulkan_core.h").read_text()))
-        for name in FORMATS:
+        names = built_in(*FORMATS)
+        for name in names:
             self.write(f"{name}.png", encoded(picture(size=(21, 10))))
-        self.rules(*({"match": f"{name}.png", "format": name, "mips": True} for name in FORMATS))
+        self.rules(*({"match": f"{name}.png", "format": name, "mips": True} for name in names))
         self.cook()
 
-        for name, (vulkan_name, model, side, size, channels) in FORMATS.items():
+        for name in names:
+            vulkan_name, model, side, size, channels = FORMATS[name]
             file = self.tool("cat", f"{name}.png").stdout
             self.assertEqual(file[:12], b"\xabKTX 20\xbb\r\n\x1a\n")
             *head, descriptor, descriptor_size, pairs, pairs_size, _, _ = struct.unpack_from("<13I2Q", file, 12)
@@ -203,6 +212,7 @@ class Formats(TextureTest):
         self.cook("--werror")
         self.assertEqual(list(self.pixels("a.tga").getdata()), [(0, 255, 0, 255), (255, 0, 0, 255)])
 
+    @not_on_windows("OpenGL ES is not built for it")
     def test_the_opengl_sample_uploads_a_texture(self):
         self.mips(picture(), format="bc7")
         self.assertIn(b"a.png is texture", self.execute(BUILD / "upload", self.pak, "a.png").stdout)

@@ -36,7 +36,13 @@ class Pak(ProjectTest):
             self.rewrite_index(b"aa/evil.txt", forged)
             self.assertIn(b"refused", self.tool("extract", "-o", "out", status=1).stderr)
             self.tool("validate", status=1)
+        self.assertFalse((self.folder / "evil.txt").exists())
+
+    @not_on_windows("wine shows no symbolic links")
+    def test_extract_writes_through_no_link(self):
+        self.write("aa/evil.txt", "x")
         self.cook()
+        (self.folder / "out").mkdir()
         os.symlink("..", self.folder / "out/aa")
         self.assertIn(b"through the link", self.tool("extract", "-o", "out", status=1).stderr)
         self.assertFalse((self.folder / "evil.txt").exists())
@@ -73,6 +79,11 @@ class Calls(ProjectTest):
             for file in files[1:]:
                 self.assertIn("would overwrite", self.errors(*option, file))
         self.assertEqual([file.read_bytes() for file in files], before)
+
+    def test_init_with_another_mode_makes_nothing(self):
+        for mode in (["--check"], ["--watch"], ["--json"], ["--move", "a", "b"]):
+            self.execute(BUILD / "ktx-cook", "--init", "new", *mode, status=2)
+        self.assertFalse((self.folder / "new").exists())
 
     def test_each_output_overwrites_its_own_under_any_name(self):
         for content in ("a", "b"):
