@@ -11,7 +11,8 @@
 /* Creates a file that does not exist yet, for reading and writing. */
 ktx_status ktxi_file_create(const char *path, ktxi_file *file, ktxi_error *error);
 
-/* A file with no name, which vanishes with its process however that ends. False where the system has none. */
+/* A file with no name, which vanishes with its process however that ends. `folder` ends in a separator. False
+ * where the system has none. */
 bool ktxi_file_create_unnamed(const char *folder, ktxi_file *file);
 ktx_status ktxi_file_give_name(ktxi_file file, const char *path, ktxi_error *error);
 

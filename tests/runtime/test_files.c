@@ -1,6 +1,5 @@
 /* Where systems differ in what they allow, a call either succeeds or leaves every file as it was. */
-#include <stdio.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
 #include "runtime/os/folder.h"
 #include "runtime/os/output.h"
@@ -43,10 +42,10 @@ TEST(a_rename_that_cannot_have_its_source_leaves_an_open_target_whole)
 
     /* On Windows, the C library's files cannot be renamed. */
     const char *source = make_file(folder, "new");
-    FILE *scanner = fopen(source, "rb");
-    assert_non_null(scanner);
+    const int scanner = test_open_descriptor(source);
+    assert_true(scanner >= 0);
     const bool has_moved = ktxi_path_rename(source, target, NULL) == KTX_OK;
-    assert_int_equal(fclose(scanner), 0);
+    assert_int_equal(close(scanner), 0);
     ktxi_file_close(&game);
     assert_true(holds(target, has_moved ? "new" : "old"));
     assert_int_equal(count_in(folder), has_moved ? 1 : 2);
@@ -56,10 +55,13 @@ TEST(a_read_only_file_is_removed_or_keeps_its_name)
 {
     const char *folder = test_folder();
     const char *path = make_file(folder, "locked");
-    assert_int_equal(chmod(path, S_IRUSR), 0);
+    test_set_read_only(path, true);
     const bool is_gone = ktxi_path_remove(path, NULL) == KTX_OK;
     assert_int_equal(count_in(folder), is_gone ? 0 : 1);
-    assert_true(is_gone || (holds(path, "locked") && chmod(path, S_IRUSR | S_IWUSR) == 0));
+    if (!is_gone) {
+        assert_true(holds(path, "locked"));
+        test_set_read_only(path, false);
+    }
 }
 
 typedef struct contender {
@@ -92,6 +94,7 @@ TEST(a_folders_lock_has_one_holder_at_a_time)
 {
     test_need_threads();
     const char *folder = test_folder();
+    assert_ok(ktxi_folder_create(folder, NULL));
     contender contenders[3];
     for (size_t i = 0; i < KTXI_COUNT(contenders); i++) {
         contenders[i] = (contender){ .folder = folder, .room = test_format("%s/room", folder) };

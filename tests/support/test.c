@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <sys/stat.h>
 #ifdef _WIN32
 #include "runtime/os/windows/native.h"
 #endif
@@ -40,6 +41,17 @@ int test_open_descriptor(const char *path)
     return ktxi_widen(path, &wide) ? _wopen(wide.text, O_RDONLY) : -1;
 #else
     return open(path, O_RDONLY);
+#endif
+}
+
+void test_set_read_only(const char *path, bool is_read_only)
+{
+    const int mode = S_IRUSR | (is_read_only ? 0 : S_IWUSR);
+#ifdef _WIN32
+    ktxi_wide_path wide;
+    assert_true(ktxi_widen(path, &wide) && _wchmod(wide.text, mode) == 0);
+#else
+    assert_int_equal(chmod(path, (mode_t)mode), 0);
 #endif
 }
 

@@ -25,6 +25,8 @@ void test_need_threads(void);
 /* Opens a file for reading with the C library. */
 int test_open_descriptor(const char *path);
 
+void test_set_read_only(const char *path, bool is_read_only);
+
 /* A number below `bound`. */
 uint64_t test_random(uint64_t *seed, uint64_t bound);
 

@@ -8,20 +8,6 @@ ktx_status ktxi_file_create(const char *path, ktxi_file *file, ktxi_error *error
     return file->handle != 0 ? KTX_OK : ktxi_fail_system(error);
 }
 
-bool ktxi_file_create_unnamed(const char *folder, ktxi_file *file)
-{
-    (void)folder;
-    (void)file;
-    return false;
-}
-
-ktx_status ktxi_file_give_name(ktxi_file file, const char *path, ktxi_error *error)
-{
-    (void)file;
-    (void)path;
-    return ktxi_fail(error, KTX_ERR_IO, "this system has no unnamed files");
-}
-
 ktx_status ktxi_file_write(ktxi_file file, uint64_t offset, ktxi_bytes bytes, ktxi_error *error)
 {
     for (size_t done = 0; done < bytes.size;) {

@@ -1,4 +1,4 @@
-/* Replacing and removing files that a game, a virus scanner or an indexer has open. */
+/* Naming, replacing and removing files that a game, a virus scanner or an indexer has open. */
 #include "runtime/os/windows/native.h"
 
 #include <inttypes.h>
@@ -37,27 +37,77 @@ static bool move(const char *from, const char *to)
            MoveFileExW(source.text, target.text, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH);
 }
 
-/* Atomic even over an open file; on NTFS, from Windows 10. */
-static bool move_as_posix(const char *from, const char *to)
+static bool rename_open_file(ktxi_file file, const char *to, DWORD flags)
 {
-    rename_info info = { .flags = RENAME_REPLACING | RENAME_AS_POSIX };
-    if (!ktxi_widen(to, &info.name))
+    rename_info info = { .flags = flags };
+    if (file.handle == 0 || !ktxi_widen(to, &info.name))
         return false;
 
     info.name_size = (DWORD)(wcslen(info.name.text) * sizeof(wchar_t));
+    const FILE_INFO_BY_HANDLE_CLASS kind = flags != 0 ? (FILE_INFO_BY_HANDLE_CLASS)RENAME_INFO_EX : FileRenameInfo;
+    return SetFileInformationByHandle(ktxi_handle_of(file), kind, &info, sizeof info);
+}
+
+/* Atomic even over an open file; on NTFS, from Windows 10. */
+static bool move_as_posix(const char *from, const char *to)
+{
     ktxi_file file = ktxi_open_shared(from, DELETE, OPEN_EXISTING, FILE_FLAG_OPEN_REPARSE_POINT);
-    const bool has_moved =
-        file.handle != 0 &&
-        SetFileInformationByHandle(ktxi_handle_of(file), (FILE_INFO_BY_HANDLE_CLASS)RENAME_INFO_EX, &info, sizeof info);
+    const bool has_moved = rename_open_file(file, to, RENAME_REPLACING | RENAME_AS_POSIX);
     ktxi_file_close(&file);
     return has_moved;
+}
+
+/* A fresh name in the folder of `path`. */
+static void name_beside(const char *path, char name[KTXI_WIDE_PATH_SIZE])
+{
+    (void)snprintf(name, KTXI_WIDE_PATH_SIZE, "%.*s" KTXI_TEMPORARY_PREFIX "%016" PRIx64,
+                   (int)ktxi_path_folder_length(path), path, ktxi_unique_number());
+}
+
+static bool set_doomed(ktxi_file file, bool is_doomed)
+{
+    FILE_DISPOSITION_INFO fate = { is_doomed };
+    return SetFileInformationByHandle(ktxi_handle_of(file), FileDispositionInfo, &fate, sizeof fate);
+}
+
+static bool is_on_local_disk(const char *path)
+{
+    ktxi_wide_path wide;
+    ktxi_wide_path volume;
+    return ktxi_widen(path, &wide) && GetVolumePathNameW(wide.text, volume.text, KTXI_WIDE_PATH_SIZE) &&
+           GetDriveTypeW(volume.text) == DRIVE_FIXED;
+}
+
+/* The nearest thing here is a file that is marked to go when it is closed. A share may refuse writes to one. */
+bool ktxi_file_create_unnamed(const char *folder, ktxi_file *file)
+{
+    if (!is_on_local_disk(folder))
+        return false;
+
+    char name[KTXI_WIDE_PATH_SIZE];
+    name_beside(folder, name);
+    *file = ktxi_open_shared(name, GENERIC_READ | GENERIC_WRITE | DELETE, CREATE_NEW, FILE_ATTRIBUTE_NORMAL);
+    if (file->handle != 0 && !set_doomed(*file, true)) {
+        ktxi_file_close(file);
+        (void)ktxi_path_remove(name, NULL);
+    }
+    return file->handle != 0;
+}
+
+ktx_status ktxi_file_give_name(ktxi_file file, const char *path, ktxi_error *error)
+{
+    if (set_doomed(file, false) && rename_open_file(file, path, 0))
+        return KTX_OK;
+
+    const ktx_status status = ktxi_fail_system(error);
+    (void)set_doomed(file, true);
+    return status;
 }
 
 /* An open file can still be renamed, which frees its name. */
 static bool set_aside(const char *path, char aside[KTXI_WIDE_PATH_SIZE])
 {
-    (void)snprintf(aside, KTXI_WIDE_PATH_SIZE, "%.*s" KTXI_TEMPORARY_PREFIX "%016" PRIx64,
-                   (int)ktxi_path_folder_length(path), path, ktxi_unique_number());
+    name_beside(path, aside);
     return move(path, aside);
 }
 
