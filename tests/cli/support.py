@@ -95,6 +95,7 @@ class ProjectTest(unittest.TestCase):
     def cook(self, *options, status=0, source="game", **more):
         """The result's JSON, with its stderr under "text"."""
         done = self.execute(BUILD / "ktx-cook", source, "--json", *options, status=status, **more)
+        self.assertTrue(done.stdout, done.stderr)
         return {**json.loads(done.stdout), "text": done.stderr.decode()}
 
     def errors(self, *options):
