@@ -3,7 +3,8 @@
 #include "runtime/os/folder.h"
 
 enum {
-    BUFFER_SIZE = 1 << 20
+    BUFFER_SIZE = 1 << 20,
+    SYNC_INTERVAL = 8 << 20
 };
 
 ktx_status ktxi_create_folder_of(const char *path, ktxi_error *error)
@@ -22,6 +23,12 @@ void ktxi_sink_open(ktxi_sink *sink, const char *path, bool durable)
         sink->status = ktxi_output_open(KTXI_HEAP, path, &sink->output, &sink->error);
 }
 
+void ktxi_sink_start_sync(ktxi_sink *sink)
+{
+    if (sink->status == KTX_OK && sink->is_durable && sink->written >= SYNC_INTERVAL)
+        ktxi_syncer_start(&sink->syncer, sink->output.file);
+}
+
 void ktxi_sink_flush(ktxi_sink *sink)
 {
     const ktxi_bytes bytes = ktxi_buffer_bytes(&sink->pending);
@@ -32,6 +39,8 @@ void ktxi_sink_flush(ktxi_sink *sink)
 
     sink->written += bytes.size;
     sink->pending.size = 0;
+    if (sink->written % SYNC_INTERVAL < bytes.size)
+        ktxi_sink_start_sync(sink);
 }
 
 /* Writes end on multiples of the buffer's size, so no page is dirtied again while it is on its way to the disk. */
@@ -84,12 +93,15 @@ ktx_status ktxi_sink_commit(ktxi_sink *sink, const char *path)
     if (sink->status == KTX_OK)
         sink->status = ktxi_file_resize(sink->output.file, sink->written, &sink->error);
     if (sink->status == KTX_OK)
+        sink->status = ktxi_syncer_wait(&sink->syncer, &sink->error);
+    if (sink->status == KTX_OK)
         sink->status = ktxi_output_commit(&sink->output, path, sink->is_durable, &sink->error);
     return sink->status;
 }
 
 void ktxi_sink_close(ktxi_sink *sink)
 {
+    (void)ktxi_syncer_wait(&sink->syncer, NULL);
     ktxi_output_close(&sink->output);
     ktxi_buffer_free(&sink->pending);
 }

@@ -3,6 +3,7 @@
 #define KTX_PIPELINE_BASE_SINK_H
 
 #include "pipeline/base/heap.h"
+#include "pipeline/base/syncer.h"
 #include "runtime/os/output.h"
 
 typedef struct ktxi_sink {
@@ -10,6 +11,7 @@ typedef struct ktxi_sink {
     ktxi_buffer pending;
     uint64_t written; /* Where `pending` goes. */
     bool is_durable;
+    ktxi_syncer syncer;
     ktx_status status;
     ktxi_error error;
 } ktxi_sink;
@@ -18,6 +20,9 @@ typedef struct ktxi_sink {
 void ktxi_sink_open(ktxi_sink *sink, const char *path, bool durable);
 void ktxi_sink_write(ktxi_sink *sink, ktxi_bytes bytes);
 void ktxi_sink_flush(ktxi_sink *sink);
+
+/* Starts what has been flushed of a large, durable file on its way to the disk. */
+void ktxi_sink_start_sync(ktxi_sink *sink);
 
 /* Goes on writing from another place. Commit cuts the file where the writing ends. */
 void ktxi_sink_seek(ktxi_sink *sink, uint64_t position);

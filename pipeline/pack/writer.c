@@ -42,6 +42,7 @@ ktx_status ktxi_pak_writer_finish(ktxi_pak_writer *writer, const char *path, con
     ktxi_sink *sink = &writer->sink;
     ktxi_sink_flush(sink);
     KTXI_TRY(sink->status);
+    ktxi_sink_start_sync(sink);
 
     const uint64_t size = ktxi_sink_position(sink);
     ktxi_buffer head = KTXI_ON_HEAP;
