@@ -88,8 +88,9 @@ void ktxi_store_begin(ktxi_store *store, const char *folder)
     *store = (ktxi_store){ .folder = folder, .arena = KTXI_ON_HEAP, .by_key = KTXI_ON_HEAP };
 }
 
-void ktxi_store_load(ktxi_store *store)
+static void load(void *context)
 {
+    ktxi_store *store = context;
     listed_segments found = { 0 };
     if (store->folder)
         (void)ktxi_folder_list(store->folder, note_segment, &found, NULL);
@@ -105,8 +106,24 @@ void ktxi_store_load(ktxi_store *store)
     KTXI_RELEASE(&found);
 }
 
+void ktxi_store_start_loading(ktxi_store *store)
+{
+    store->has_loader = store->folder && ktxi_thread_start(&store->loader, load, store);
+}
+
+void ktxi_store_finish_loading(ktxi_store *store)
+{
+    if (store->has_loader)
+        ktxi_thread_join(&store->loader);
+    else
+        load(store);
+    store->has_loader = false;
+}
+
 void ktxi_store_close(ktxi_store *store)
 {
+    if (store->has_loader)
+        ktxi_thread_join(&store->loader);
     for (size_t i = 0; i < store->segments.count; i++)
         ktxi_segment_close(store->segments.items[i]);
     ktxi_segment_writer_close(&store->added);

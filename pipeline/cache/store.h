@@ -22,6 +22,8 @@ typedef struct ktxi_store {
     ktxi_arena arena;
     KTXI_ARRAY(ktxi_segment *) segments;
     ktxi_map by_key;
+    ktxi_thread loader;
+    bool has_loader;
 
     ktxi_segment_writer added; /* Opened when it is first needed. */
     bool is_adding;
@@ -36,7 +38,11 @@ typedef struct ktxi_store_window {
 
 /* With a NULL folder, the store has nothing and keeps nothing. */
 void ktxi_store_begin(ktxi_store *store, const char *folder);
-void ktxi_store_load(ktxi_store *store);
+
+/* Reads the folder's segments. The first is optional, and begins that on another thread; until the second, nothing else
+ * may use the store. */
+void ktxi_store_start_loading(ktxi_store *store);
+void ktxi_store_finish_loading(ktxi_store *store);
 
 /* Adds a segment from elsewhere; NULL for one that is missing or damaged. */
 const ktxi_segment *ktxi_store_add_bundle(ktxi_store *store, const char *path);

@@ -23,24 +23,6 @@ typedef struct wave {
     KTXI_ARRAY(span) batches;
 } wave;
 
-static void list_items(ktxi_build *build)
-{
-    ktxi_store_load(&build->store);
-    if (build->store.by_key.count > 0)
-        ktxi_hash_sources(build);
-
-    (void)KTXI_RESERVE(KTXI_HEAP, &build->items, build->sources.count);
-    for (size_t i = 0; i < build->sources.count; i++) {
-        if (build->sources.items[i].use != KTXI_USE_ASSET)
-            continue;
-        ktxi_item item = { .source = &build->sources.items[i], .storage = KTXI_ON_HEAP, .blob = KTXI_ON_HEAP };
-        ktxi_item_look_up(build, &item);
-        KTXI_APPEND(&build->items, item);
-    }
-    ktxi_store_plan(&build->store);
-    build->result->asset_count = build->items.count;
-}
-
 static void prepare_batch(const wave *work, span batch, ktxi_worker worker)
 {
     for (size_t i = batch.begin; i < batch.end; i++)
@@ -178,7 +160,7 @@ static void make_manifest(ktxi_build *build)
 
 void ktxi_cook_assets(ktxi_build *build)
 {
-    list_items(build);
+    ktxi_list_items(build);
     wave work = { .build = build };
     for (size_t i = 0; i < build->items.count; i++) {
         if (ktxi_kind_is_document(build->items.items[i].source->kind))

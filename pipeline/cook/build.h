@@ -120,9 +120,11 @@ void ktxi_catalog_bases(ktxi_build *build);
 ktxi_types_file ktxi_base_types(ktxi_build *build, size_t number);
 void ktxi_list_external_assets(ktxi_build *build);
 
+/* lookup.c */
+void ktxi_list_items(ktxi_build *build);
+
 /* item.c: one asset. */
 ktxi_digest ktxi_item_key(const ktxi_build *build, const ktxi_source *source);
-void ktxi_item_look_up(ktxi_build *build, ktxi_item *item);
 void ktxi_item_prepare(ktxi_build *build, ktxi_item *item, ktxi_worker worker);
 void ktxi_item_fail(ktxi_item *item, const char *cause);
 void ktxi_item_count_done(ktxi_build *build, ktxi_worker worker);

@@ -45,6 +45,7 @@ static ktx_status write_pak(ktxi_build *build)
 static ktx_status cook_changes(ktxi_build *build)
 {
     const size_t first_diagnostic = build->diagnostics->bytes.size;
+    ktxi_store_start_loading(&build->store);
     if (!build->options->shard)
         KTXI_TRY(ktxi_build_survey(build));
     ktxi_cook_assets(build);

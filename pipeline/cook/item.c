@@ -102,46 +102,6 @@ ktxi_digest ktxi_item_key(const ktxi_build *build, const ktxi_source *source)
     return ktxi_digest_of(parts, sizeof parts);
 }
 
-static const char *find_reason(ktxi_build *build, const ktxi_source *source, const char *changed_input)
-{
-    const ktxi_history *history = &build->state.history[source - build->sources.items];
-    if (!build->options->cache)
-        return "the cache is off";
-    if (!history->is_known)
-        return "it is new";
-    if (!source->has_digest || !ktxi_digest_equal(history->digest, source->digest))
-        return "its content changed";
-    if (history->settings != ktxi_settings_hash(&source->settings))
-        return "its settings changed";
-    if (changed_input)
-        return ktxi_arena_format(&build->result->arena, "its input \"%s\" changed", changed_input);
-    if (ktxi_kind_is_document(source->kind) && build->state.summary.types != build->types.hash)
-        return "the types changed";
-    return "the cache has no result for it with these options";
-}
-
-void ktxi_item_look_up(ktxi_build *build, ktxi_item *item)
-{
-    const ktxi_source *source = item->source;
-    const char *changed_input = NULL;
-    const ktxi_cached *entry = source->has_digest ? ktxi_store_find(&build->store, ktxi_item_key(build, source)) : NULL;
-    for (; entry; entry = entry->older) {
-        if (!ktxi_record_read(entry->record, &item->record) ||
-            (source->kind == KTX_KIND_TEXTURE && item->record.detail.size != KTXI_TEXTURE_DETAIL_SIZE))
-            continue;
-
-        const char *change = ktxi_inputs_find_change(&build->catalog, item->record.inputs);
-        if (!change) {
-            item->cached = entry;
-            entry->segment->live_size += item->record.shape.stored + 1;
-            return;
-        }
-        changed_input = changed_input ? changed_input : change;
-    }
-    item->record = (ktxi_record){ 0 };
-    item->reason = find_reason(build, source, changed_input);
-}
-
 void ktxi_item_conclude(ktxi_build *build, const ktxi_item *item)
 {
     ktxi_diagnostics_merge(build->diagnostics, item->record.warnings, build->project.root, item->source->disk_path);
