@@ -25,13 +25,15 @@ enum {
     FOLD_STEP = 16
 };
 
-/* With a constant `size`, compilers make this a few vector instructions. */
+/* With a constant `size`, compilers make this a few vector instructions; with conditions for masks, gcc makes thirty.
+ */
 static inline void fold_run(const char *restrict from, char *restrict to, size_t size)
 {
     for (size_t i = 0; i < size; i++) {
-        const uint8_t lowering = (uint8_t)(from[i] - 'A') < 26 ? 'a' - 'A' : 0;
-        const uint8_t turning = from[i] == '\\' ? '\\' ^ '/' : 0;
-        to[i] = (char)((uint8_t)from[i] ^ lowering ^ turning);
+        const uint8_t byte = (uint8_t)from[i];
+        const uint8_t if_capital = (uint8_t)(UINT8_MAX * ((uint8_t)(byte - 'A') < 26));
+        const uint8_t if_backslash = (uint8_t)(UINT8_MAX * (byte == '\\'));
+        to[i] = (char)(byte ^ (if_capital & ('a' ^ 'A')) ^ (if_backslash & ('\\' ^ '/')));
     }
 }
 

@@ -25,8 +25,8 @@ static bool is_removal(const ktxi_pak *pak, uint32_t target)
            alias.kind == KTXI_ALIAS_REMOVED;
 }
 
-/* Returns the asset's own handle, or 0. It touches no entry, so a lookup costs one cache miss. */
-static inline ktx_handle find_entry(const ktx_runtime *rt, ktx_handle handle, found_entry *found)
+/* Returns the asset's own handle, or 0. */
+static ktx_handle find_entry(const ktx_runtime *rt, ktx_handle handle, found_entry *found)
 {
     for (uint32_t step = 0; step < ALIAS_STEP_LIMIT; step++) {
         uint32_t target = 0;
@@ -143,14 +143,16 @@ ktx_status ktxi_runtime_locate(ktx_runtime *rt, ktx_handle asset, ktxi_location 
 
 ktx_handle ktx_asset_handle(ktx_runtime *rt, const char *path)
 {
-    /* Nearly every path is found as it is spelt, which is also the first thing that the full rule tries. */
-    const ktx_handle exact = path ? ktxi_path_handle(path) : 0;
-    found_entry found = { 0 };
+    /* Nearly every path is found as it is spelt, which is also the first thing that the full rule tries. The fewer
+     * instructions that takes, the more lookups the processor overlaps while it waits for memory. */
+    ktx_handle asset = path ? ktxi_path_handle(path) : 0;
     ktxi_mutex_lock(&rt->lock);
-    ktx_handle asset = find_entry(rt, exact, &found);
+    uint32_t target = 0;
+    for (size_t i = 0; target == 0 && i < rt->mounts.count; i++)
+        target = ktxi_index_find(&rt->mounts.items[i].pak->index, asset);
     ktxi_mutex_unlock(&rt->lock);
 
-    if (asset == 0)
+    if (target == 0 || (target & KTXI_SLOT_ALIAS))
         (void)ktxi_runtime_resolve(rt, path, &asset, NULL);
     return asset;
 }
