@@ -78,7 +78,7 @@ void ktxi_asset_free(ktxi_assets *assets, ktxi_asset *asset)
     ktxi_list_remove(&assets->all, &asset->in_all);
     ktxi_list_remove(&assets->notices, &asset->in_notices);
     ktxi_map_remove(&assets->by_handle, asset->handle);
-    ktxi_free(assets->allocator, asset);
+    ktxi_loader_free(&assets->loader, asset, sizeof *asset);
 }
 
 void ktxi_asset_settle(ktxi_assets *assets, ktxi_asset *asset)

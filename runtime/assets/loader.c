@@ -6,6 +6,12 @@ enum {
     USUAL_WORKER_LIMIT = 8
 };
 
+/* Written over the start of a block that is to be freed. */
+typedef struct ktxi_trash {
+    struct ktxi_trash *next;
+    void *owned;
+} trash;
+
 static bool goes_before(const ktxi_load_job *a, const ktxi_load_job *b)
 {
     return a->priority != b->priority ? a->priority > b->priority : a->order < b->order;
@@ -96,11 +102,12 @@ static void run_step(ktxi_loader *loader, ktxi_content_reader *reader)
 /* Called with the lock held. */
 static void empty_trash(ktxi_loader *loader)
 {
-    void *block = loader->trash;
+    trash *block = loader->trash;
     loader->trash = NULL;
     ktxi_mutex_unlock(&loader->lock);
-    for (void *next; block; block = next) {
-        next = *(void **)block;
+    for (trash *next; block; block = next) {
+        next = block->next;
+        ktxi_free(loader->allocator, block->owned);
         ktxi_free(loader->allocator, block);
     }
     ktxi_mutex_lock(&loader->lock);
@@ -189,17 +196,23 @@ void ktxi_loader_cancel(ktxi_loader *loader, ktxi_load_job *job)
     ktxi_mutex_unlock(&loader->lock);
 }
 
-void ktxi_loader_free(ktxi_loader *loader, void *block, size_t size)
+void ktxi_loader_free_owner(ktxi_loader *loader, void *block, size_t size, void *owned)
 {
-    if (!block || size < sizeof(void *) || loader->worker_count == 0) {
+    if (!block || size < sizeof(trash) || loader->worker_count == 0) {
+        ktxi_free(loader->allocator, owned);
         ktxi_free(loader->allocator, block);
         return;
     }
 
     ktxi_mutex_lock(&loader->lock);
-    *(void **)block = loader->trash;
+    *(trash *)block = (trash){ loader->trash, owned };
     loader->trash = block;
     ktxi_mutex_unlock(&loader->lock);
+}
+
+void ktxi_loader_free(ktxi_loader *loader, void *block, size_t size)
+{
+    ktxi_loader_free_owner(loader, block, size, NULL);
 }
 
 void ktxi_loader_tend(ktxi_loader *loader)

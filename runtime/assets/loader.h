@@ -40,7 +40,7 @@ typedef struct ktxi_loader {
     size_t stopping_count; /* Of jobs that have failed or were cancelled, and still have a step running. */
     ktxi_load_job *first_over;
     ktxi_load_job *last_over;
-    void *trash; /* Blocks for a worker to free; each starts with a pointer to the next. */
+    struct ktxi_trash *trash; /* Blocks for a worker to free. */
     bool is_closing;
 
     uint32_t wanted_workers;
@@ -65,6 +65,10 @@ void ktxi_loader_cancel(ktxi_loader *loader, ktxi_load_job *job);
  * a worker is slow too, so that waits for the next job, or for the next update's ktxi_loader_tend. */
 void ktxi_loader_free(ktxi_loader *loader, void *block, size_t size);
 void ktxi_loader_tend(ktxi_loader *loader);
+
+/* The same, with a second block that the driving thread need not touch. An update may evict hundreds of assets whose
+ * bytes have long left the processor's cache. */
+void ktxi_loader_free_owner(ktxi_loader *loader, void *block, size_t size, void *owned);
 
 /* Waits until no cancelled job has a step running. */
 void ktxi_loader_settle(ktxi_loader *loader);

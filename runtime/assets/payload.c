@@ -109,7 +109,6 @@ void ktxi_payload_release(ktxi_payload *payload)
     ktx_runtime *rt = payload->rt;
     ktxi_document_free(&rt->allocator, &payload->document);
     ktxi_schema_release(payload->schema);
-    ktxi_loader_free(payload->loader, payload->copy, (size_t)payload->size);
     ktxi_runtime_release(rt, payload->location.pak);
-    ktxi_free(&rt->allocator, payload);
+    ktxi_loader_free_owner(payload->loader, payload, sizeof *payload, payload->copy);
 }
