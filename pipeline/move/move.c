@@ -173,6 +173,22 @@ static bool goes_inside(ktxi_move_plan *plan, const ktxi_build *build, const cha
     return ktxi_path_is_folder(on_disk(plan, build, plan->to)) && exists(file) && !ktxi_path_is_folder(file);
 }
 
+/* A disk that ignores case would move a file under a spelling that is no asset's, and so with no redirect. */
+static const char *in_own_case(ktxi_move_plan *plan, const ktxi_build *build, const char *path)
+{
+    const size_t length = strlen(path);
+    const char *found = path;
+    for (size_t i = 0; i < build->sources.count; i++) {
+        const char *own = build->sources.items[i].path;
+        if (!ktxi_starts_with(own, path) || (own[length] != '/' && own[length] != '\0'))
+            continue;
+        if (strncmp(own, path, length) == 0)
+            return path;
+        found = found == path ? ktxi_arena_text(&plan->arena, own, length) : found;
+    }
+    return found;
+}
+
 static ktx_status start(ktxi_move_plan *plan, ktxi_build *build, const char *from, const char *to)
 {
     if (build->project.archive)
@@ -180,6 +196,9 @@ static ktx_status start(ktxi_move_plan *plan, ktxi_build *build, const char *fro
 
     plan->from = from_root(plan, build->project.root, from);
     plan->to = from_root(plan, build->project.root, to);
+    if (!ktxi_same_letters(plan->from, plan->to))
+        plan->from = in_own_case(plan, build, plan->from);
+
     const char *inside = ktxi_join_path(&plan->arena, plan->to, ktxi_path_name(plan->from));
     if (ktxi_ends_with(to, "/") || goes_inside(plan, build, inside))
         plan->to = inside;

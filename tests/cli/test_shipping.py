@@ -187,6 +187,12 @@ class Moving(ProjectTest):
         self.move("link.txt", "other.txt")
         self.assertEqual((self.assets / "other.txt").read_text(), "a")
 
+    def test_the_old_path_may_be_in_any_case(self):
+        self.write("Old/Note.txt", "a")
+        self.move("old/note.TXT", "New/")
+        self.cook()
+        self.assertEqual(self.query("inspect", "Old/Note.txt")["path"], "New/Note.txt")
+
     def test_refusals_change_nothing(self):
         self.use_dungeon()
         before = self.files()
