@@ -2,7 +2,7 @@
 
 #include "formats/base/hash.h"
 
-void ktxi_diagnostics_add(ktxi_diagnostics *list, const ktxi_diagnostic *diagnostic)
+static void add(ktxi_diagnostics *list, const ktxi_diagnostic *diagnostic)
 {
     ktxi_buffer *out = &list->bytes;
     ktxi_write_u8(out, (uint8_t)diagnostic->severity);
@@ -38,7 +38,7 @@ void ktxi_diagnostics_vadd(ktxi_diagnostics *list, ktxi_diagnostic place, const 
     ktxi_arena arena = KTXI_ON_HEAP;
     place.message = ktxi_arena_vformat(&arena, format, arguments);
     place.group = ktxi_hash_string(format);
-    ktxi_diagnostics_add(list, &place);
+    add(list, &place);
     ktxi_arena_free(&arena);
 }
 
@@ -59,7 +59,7 @@ void ktxi_diagnostics_merge(ktxi_diagnostics *list, ktxi_bytes from, const char 
     ktxi_reader reader = { .bytes = from };
     for (ktxi_diagnostic diagnostic; ktxi_diagnostics_next(&reader, &diagnostic);) {
         diagnostic.path = ktxi_join_path(&arena, root, diagnostic.path[0] ? diagnostic.path : own_path);
-        ktxi_diagnostics_add(list, &diagnostic);
+        add(list, &diagnostic);
     }
     ktxi_arena_free(&arena);
 }

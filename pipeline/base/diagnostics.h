@@ -36,7 +36,6 @@ typedef struct ktxi_diagnostics {
 typedef KTXI_ARRAY(ktxi_diagnostic) ktxi_diagnostic_list;
 
 /* A NULL hint or excerpt counts as "". */
-void ktxi_diagnostics_add(ktxi_diagnostics *list, const ktxi_diagnostic *diagnostic);
 void ktxi_diagnostics_vadd(ktxi_diagnostics *list, ktxi_diagnostic place, const char *format, va_list arguments)
     KTXI_PRINTF(3, 0);
 

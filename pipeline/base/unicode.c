@@ -4,7 +4,7 @@
 
 #include "formats/base/text.h"
 
-bool ktxi_is_ascii(const char *text)
+static bool is_ascii(const char *text)
 {
     uint8_t bits = 0;
     for (; *text; text++)
@@ -22,12 +22,12 @@ static const char *keep(ktxi_arena *arena, const char *text, uint8_t *converted)
 
 const char *ktxi_compose(ktxi_arena *arena, const char *text)
 {
-    return ktxi_is_ascii(text) ? text : keep(arena, text, utf8proc_NFC((const uint8_t *)text));
+    return is_ascii(text) ? text : keep(arena, text, utf8proc_NFC((const uint8_t *)text));
 }
 
 const char *ktxi_decompose(ktxi_arena *arena, const char *text)
 {
-    return ktxi_is_ascii(text) ? text : keep(arena, text, utf8proc_NFD((const uint8_t *)text));
+    return is_ascii(text) ? text : keep(arena, text, utf8proc_NFD((const uint8_t *)text));
 }
 
 static void write_unit(ktxi_buffer *out, uint32_t unit, bool big_endian)

@@ -7,8 +7,6 @@
 const char *ktxi_compose(ktxi_arena *arena, const char *text);   /* NFC */
 const char *ktxi_decompose(ktxi_arena *arena, const char *text); /* NFD */
 
-bool ktxi_is_ascii(const char *text);
-
 /* Appends UTF-8 text as UTF-16. */
 void ktxi_write_utf16(ktxi_buffer *out, ktxi_bytes text, bool big_endian);
 

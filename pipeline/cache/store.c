@@ -16,7 +16,7 @@ enum {
     ENTRY_OVERHEAD = 84
 };
 
-const char *ktxi_segment_path(ktxi_arena *arena, const char *folder, uint64_t number)
+static const char *segment_path(ktxi_arena *arena, const char *folder, uint64_t number)
 {
     return ktxi_arena_format(arena, "%s/%016" PRIx64 KTXI_SEGMENT_SUFFIX, folder, number);
 }
@@ -101,7 +101,7 @@ static void load(void *context)
         KTXI_APPEND(&numbers, found.items[i].number);
     ktxi_numbers_make_set(&numbers);
     for (size_t i = 0; i < numbers.count; i++)
-        (void)add_segment(store, ktxi_segment_path(&store->arena, store->folder, numbers.items[i]), numbers.items[i]);
+        (void)add_segment(store, segment_path(&store->arena, store->folder, numbers.items[i]), numbers.items[i]);
     KTXI_RELEASE(&numbers);
     KTXI_RELEASE(&found);
 }
@@ -191,7 +191,7 @@ void ktxi_store_plan(ktxi_store *store)
 ktxi_segment_writer *ktxi_store_writer(ktxi_store *store)
 {
     if (store->folder && !store->is_adding)
-        ktxi_segment_writer_open(&store->added, ktxi_segment_path(&store->arena, store->folder, 0), false);
+        ktxi_segment_writer_open(&store->added, segment_path(&store->arena, store->folder, 0), false);
     store->is_adding = store->folder != NULL;
     return store->is_adding ? &store->added : NULL;
 }
@@ -206,7 +206,7 @@ ktx_status ktxi_store_commit(ktxi_store *store, ktxi_numbers *needed, ktxi_error
             number = segment->number + 1 + (ktxi_unique_number() & 0xFFFFF);
         if (segment->is_used && segment->number != 0) {
             KTXI_APPEND(needed, segment->number);
-            ktxi_path_touch(ktxi_segment_path(&store->arena, store->folder, segment->number));
+            ktxi_path_touch(segment_path(&store->arena, store->folder, segment->number));
         }
     }
     if (store->added.table.size == 0)
@@ -214,7 +214,7 @@ ktx_status ktxi_store_commit(ktxi_store *store, ktxi_numbers *needed, ktxi_error
 
     ktxi_sink *sink = &store->added.sink;
     (void)ktxi_segment_finish(&store->added);
-    if (ktxi_sink_commit(sink, ktxi_segment_path(&store->arena, store->folder, number)) != KTX_OK)
+    if (ktxi_sink_commit(sink, segment_path(&store->arena, store->folder, number)) != KTX_OK)
         return ktxi_fail(error, sink->status, "%s", sink->error.text);
 
     KTXI_APPEND(needed, number);

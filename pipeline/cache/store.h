@@ -63,8 +63,6 @@ ktxi_segment_writer *ktxi_store_writer(ktxi_store *store);
 /* Names the new segment, and lists the segments that this cook needs. Fails only if the new one could not be kept. */
 ktx_status ktxi_store_commit(ktxi_store *store, ktxi_numbers *needed, ktxi_error *error);
 
-const char *ktxi_segment_path(ktxi_arena *arena, const char *folder, uint64_t number);
-
 /* The number in the name of a cache file with this suffix; 0 for any other name. */
 uint64_t ktxi_cache_file_number(const char *name, const char *suffix);
 

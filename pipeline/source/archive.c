@@ -9,7 +9,8 @@ enum {
     DEEPEST_LINKS = 8
 };
 
-size_t ktxi_archive_lower_bound(const ktxi_archive *archive, const char *path)
+/* The first member whose path does not sort before `path`. */
+static size_t lower_bound(const ktxi_archive *archive, const char *path)
 {
     size_t low = 0;
     size_t high = archive->members.count;
@@ -25,7 +26,7 @@ size_t ktxi_archive_lower_bound(const ktxi_archive *archive, const char *path)
 
 const ktxi_archived *ktxi_archive_find(const ktxi_archive *archive, const char *path)
 {
-    const size_t at = ktxi_archive_lower_bound(archive, path);
+    const size_t at = lower_bound(archive, path);
     return at < archive->members.count && strcmp(archive->members.items[at].path, path) == 0
                ? &archive->members.items[at]
                : NULL;
@@ -77,7 +78,7 @@ static bool follow(ktxi_archive *archive, const ktxi_archived *link, ktxi_archiv
 
     const char *folder = ktxi_arena_format(&archive->arena, "%s/", link->link);
     const size_t before = result->members.count;
-    for (size_t i = ktxi_archive_lower_bound(archive, folder);
+    for (size_t i = lower_bound(archive, folder);
          i < archive->members.count && !ktxi_path_is_inside(link->path, link->link); i++) {
         ktxi_archived inner = archive->members.items[i];
         if (!ktxi_path_is_inside(inner.path, link->link) || result->members.count > KTXI_ARCHIVE_MEMBER_LIMIT)
@@ -123,7 +124,7 @@ static ktx_status check_folders(ktxi_archive *archive, ktxi_error *error)
 {
     for (size_t i = 0; i < archive->members.count; i++) {
         const char *path = archive->members.items[i].path;
-        const size_t inner = ktxi_archive_lower_bound(archive, ktxi_join_path(&archive->arena, path, ""));
+        const size_t inner = lower_bound(archive, ktxi_join_path(&archive->arena, path, ""));
         if (inner < archive->members.count && ktxi_path_is_inside(archive->members.items[inner].path, path))
             return ktxi_fail(error, KTX_ERR_CORRUPT, "it holds \"%s\" twice, as a file and as a folder", path);
     }

@@ -31,9 +31,6 @@ void ktxi_archive_close(ktxi_archive *archive);
 /* NULL where there is none. */
 const ktxi_archived *ktxi_archive_find(const ktxi_archive *archive, const char *path);
 
-/* The first member whose path does not sort before `path`. */
-size_t ktxi_archive_lower_bound(const ktxi_archive *archive, const char *path);
-
 /* Appends its bytes to `out`. */
 ktx_status ktxi_archived_load(const ktxi_archived *member, ktxi_buffer *out, ktxi_error *error);
 

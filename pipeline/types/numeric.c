@@ -149,7 +149,8 @@ static void half_sine_cosine(double degrees, double *sine, double *cosine)
     *cosine = turns[(turn + 1) % 4];
 }
 
-ktx_quat ktxi_quat_from_euler(double x, double y, double z)
+/* About Z, then X, then Y, in degrees. The same bits on every machine. */
+static ktx_quat quat_from_euler(double x, double y, double z)
 {
     double s[3];
     double c[3];
@@ -172,7 +173,7 @@ static void parse_quat(ktxi_text *text, const ktxi_json *node, const ktxi_field 
     const size_t count =
         parse_floats(text, node, field, 3, 4, "[x, y, z, w], or three angles in degrees", (uint8_t *)&quat);
     if (count == 3 && isfinite(quat.x) && isfinite(quat.y) && isfinite(quat.z))
-        quat = ktxi_quat_from_euler((double)quat.x, (double)quat.y, (double)quat.z);
+        quat = quat_from_euler((double)quat.x, (double)quat.y, (double)quat.z);
     else if (quat.x == 0 && quat.y == 0 && quat.z == 0 && quat.w == 0)
         ktxi_text_error(text, ktxi_at(text, node), "no rotation is [0, 0, 0, 1]", "four zeros are not a rotation");
     else if (fabsf(quat.x * quat.x + quat.y * quat.y + quat.z * quat.z + quat.w * quat.w - 1) > 0.1F)

@@ -15,7 +15,4 @@ bool ktxi_numeric_is_in_range(const ktxi_field *field, const ktxi_type *type, co
 /* The type of each number in a value that can have a range; else NULL. */
 const ktxi_type *ktxi_numeric_scalar(const ktxi_type *type);
 
-/* About Z, then X, then Y, in degrees. The same bits on every machine. */
-ktx_quat ktxi_quat_from_euler(double x, double y, double z);
-
 #endif

@@ -7,7 +7,7 @@
 
 const ktxi_type ktxi_faulty_type = { .name = "?", .size = 1, .alignment = 1, .is_plain = true };
 
-const char *ktxi_role_name(ktx_type_role role)
+static const char *role_name(ktx_type_role role)
 {
     static const char *const names[] = { "type", "enum", "struct", "data type", "component" };
     return names[role];
@@ -38,7 +38,7 @@ const ktxi_type *ktxi_find_type(ktxi_value_parser *parser, uint32_t offset, cons
         return type;
     if (type) {
         ktxi_text_error(text, offset, NULL, "\"%s\" is declared as %s %s, not as a %s", name,
-                        type->role == KTX_ROLE_ENUM ? "an" : "a", ktxi_role_name(type->role), ktxi_role_name(role));
+                        type->role == KTX_ROLE_ENUM ? "an" : "a", role_name(type->role), role_name(role));
         return NULL;
     }
     if (parser->types_are_partial)
@@ -52,7 +52,7 @@ const ktxi_type *ktxi_find_type(ktxi_value_parser *parser, uint32_t offset, cons
     const char *hint = strcmp(name, "Checkpoint") == 0 ? "it needs an enum " KTXI_CHECKPOINT_ENUM " in a .ktxtypes file"
                        : suggestion.best               ? ktxi_suggestion_hint(&suggestion, &text->arena)
                                                        : "declare it in a .ktxtypes file";
-    ktxi_text_error(text, offset, hint, "unknown %s \"%s\"", ktxi_role_name(role), name);
+    ktxi_text_error(text, offset, hint, "unknown %s \"%s\"", role_name(role), name);
     return NULL;
 }
 

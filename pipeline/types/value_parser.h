@@ -48,7 +48,4 @@ const ktxi_enum_member *ktxi_find_member(ktxi_value_parser *parser, const ktxi_j
 
 uint64_t ktxi_parse_link(ktxi_value_parser *parser, const ktxi_json *node);
 
-/* "component", "data type" and so on. */
-const char *ktxi_role_name(ktx_type_role role);
-
 #endif

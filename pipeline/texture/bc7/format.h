@@ -36,10 +36,10 @@ static const ktxi_bc7_mode ktxi_bc7_modes[8] = {
     { 1, 0, 7, 7, KTXI_BC7_OWN_PARITY, 4, 0 }, { 2, 6, 5, 5, KTXI_BC7_OWN_PARITY, 2, 0 },
 };
 
-/* Bits of a block's `variant`, in modes 4 and 5. */
+/* In modes 4 and 5, a block's `variant` is 1, 2 or 3 where red, green or blue has changed places with alpha.
+ * Mode 4 adds this where the colour has the three-bit indices. */
 enum {
-    KTXI_BC7_ROTATION = 3,        /* 1, 2 or 3 where red, green or blue has changed places with alpha. */
-    KTXI_BC7_WIDE_COLOR_INDEX = 4 /* In mode 4: the colour has the three-bit indices. */
+    KTXI_BC7_WIDE_COLOR_INDEX = 4
 };
 
 typedef struct ktxi_bc7_block {
