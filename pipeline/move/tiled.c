@@ -79,6 +79,32 @@ static void mend_path(void *context, const ktxi_tiled_node *node, const ktxi_til
     replace_path(mend, node->file, spelling->offset, ktxi_relative_path(arena, folder, target));
 }
 
+/* The type whose fields a class property fills; else NULL. */
+static const ktxi_type *type_of_class(const mender *mend, const ktxi_tiled_node *node)
+{
+    const ktxi_project_types *project = &mend->build->types;
+    if (!project->is_usable || !ktxi_tiled_is(node, "property"))
+        return NULL;
+
+    const ktxi_type *named = ktxi_types_find(&project->types, ktxi_tiled_text(node, "name", ""));
+    return named && named->role == KTX_ROLE_COMPONENT
+               ? named
+               : ktxi_types_find(&project->types, ktxi_tiled_text(node, "propertytype", ""));
+}
+
+/* The JSON form gives no types for the members of a class, so only their fields tell which are files. */
+static void mend_members(mender *mend, const ktxi_tiled_node *node, const ktxi_type *type)
+{
+    KTXI_TILED_EACH (child, node) {
+        const ktxi_field *field = type ? ktxi_type_field_or_former(type, ktxi_tiled_text(child, "name", "")) : NULL;
+        const ktxi_tiled_value *value = ktxi_tiled_find(child, "value");
+        const bool is_file = field && field->type->kind == KTX_VALUE_ASSET && value && value->text[0];
+        if (is_file && !ktxi_tiled_says(child, "type", "file"))
+            mend_path(mend, child, value, KTXI_TILED_PROPERTY);
+        mend_members(mend, child, field ? field->type : type_of_class(mend, child));
+    }
+}
+
 /* A class names a prefab by its path or its stem. Where another has the new stem too, it takes the path. */
 static void mend_classes(mender *mend, const ktxi_tiled_node *node)
 {
@@ -115,6 +141,7 @@ static ktx_status mend_file(mender *mend, const ktxi_source *source, const ktxi_
     mend->edits.count = 0;
     mend->has_broken_path = false;
     ktxi_tiled_visit_paths(file->root, mend_path, mend);
+    mend_members(mend, file->root, NULL);
 
     /* An earlier run may have mended it, and then its paths must not be taken from the old folder a second time. */
     const char *path = ktxi_join_path(&plan->arena, mend->build->project.root, source->disk_path);

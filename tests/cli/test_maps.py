@@ -158,6 +158,19 @@ class Maps(MapTest):
         self.assertIn('source="../Art/a&amp;b.png"', (self.assets / "Sets/tiles.tsx").read_text())
         self.assertEqual(self.entities("Maps/One/map.tmx")[-1]["components"]["Door"]["Sound"], "creak.wav")
 
+    def test_moving_mends_the_files_among_the_members_of_a_class_in_json(self):
+        self.write("more.ktxtypes", {"structs": {"Cue": {"fields": {"Clip": "Asset"}}},
+                                     "components": {"Bell": {"fields": {"Sound": "Asset", "Label": "string", "Echo": "Cue"}}}})
+        members = {"Sound": "creak.wav", "Label": "creak.wav", "Echo": {"Clip": "creak.wav"}}
+        bell = {"id": 1, "properties": [{"name": "ring", "type": "class", "propertytype": "Bell", "value": members}]}
+        self.write("map.tmj", {"type": "map", "orientation": "orthogonal", "width": 1, "height": 1, "tilewidth": 8, "tileheight": 8,
+                               "layers": [{"type": "objectgroup", "id": 1, "objects": [bell]}]})
+        self.cook("--move", "map.tmj", "Maps/")
+        self.cook("--move", "creak.wav", "Sounds/")
+        self.cook("--werror")
+        self.assertEqual(self.entities("Maps/map.tmj")[-1]["components"]["Bell"],
+                         {"Sound": "Sounds/creak.wav", "Label": "creak.wav", "Echo": {"Clip": "Sounds/creak.wav"}})
+
     def test_a_moved_map_keeps_paths_in_another_case_and_to_what_does_not_ship(self):
         (self.folder / "game/ktx.json").write_text('{"exclude": ["*.lua"], "redirects": {"old.wav": "creak.wav"}}')
         (self.folder / "game/notes.txt").write_text("")
