@@ -84,6 +84,12 @@ static void remove_entity(ktxi_draft *draft, uint32_t number)
         remove_entity(draft, child);
 }
 
+static uint32_t find_by_path(ktxi_draft *draft, uint32_t root, const char *path, bool *was_removed)
+{
+    const uint64_t uuid = ktxi_instance_uuid(draft, ktxi_draft_at(draft, root)->uuid, ktxi_uuid_of_path(path));
+    return ktxi_draft_find(draft, uuid, was_removed);
+}
+
 /* The entities of an instance are those from `root` up to `end`. Returns 0 where there is nothing to change. */
 static uint32_t find_inner(ktxi_draft *draft, const ktxi_json *member, const ktxi_template *prefab, uint32_t root,
                            uint32_t end)
@@ -91,8 +97,7 @@ static uint32_t find_inner(ktxi_draft *draft, const ktxi_json *member, const ktx
     ktxi_text *text = draft->parser.text;
     const char *path = ktxi_json_key(member);
     bool was_removed;
-    const uint64_t uuid = ktxi_instance_uuid(draft, ktxi_draft_at(draft, root)->uuid, ktxi_uuid_of_path(path));
-    const uint32_t inner = ktxi_draft_find(draft, uuid, &was_removed);
+    const uint32_t inner = find_by_path(draft, root, path, &was_removed);
     if (inner > root && inner < end)
         return inner;
 
@@ -107,6 +112,20 @@ static uint32_t find_inner(ktxi_draft *draft, const ktxi_json *member, const ktx
                         "the prefab has no entity with the id \"%s\"", path);
     }
     return 0;
+}
+
+/* Only once all are applied, since the removal may stand after the change. */
+static void warn_of_lost_overrides(ktxi_draft *draft, const ktxi_json *object, uint32_t root)
+{
+    ktxi_text *text = draft->parser.text;
+    KTXI_JSON_EACH (member, object) {
+        const char *path = ktxi_json_key(member);
+        bool was_removed;
+        if (ktxi_json_is(member, KTXI_JSON_OBJECT) &&
+            ktxi_draft_at(draft, find_by_path(draft, root, path, &was_removed))->is_removed)
+            ktxi_text_warning(text, ktxi_at_key(text, member), NULL,
+                              "another override removes \"%s\", so this does nothing", path);
+    }
 }
 
 static void read_overrides(ktxi_draft *draft, const ktxi_json *object, const ktxi_template *prefab, uint32_t root)
@@ -129,6 +148,7 @@ static void read_overrides(ktxi_draft *draft, const ktxi_json *object, const ktx
             ktxi_read_children(draft, found[CHILDREN], inner);
         }
     }
+    warn_of_lost_overrides(draft, object, root);
 }
 
 static uint64_t family_of(const ktxi_draft *draft, uint32_t parent, const char *name)

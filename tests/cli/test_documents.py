@@ -65,6 +65,14 @@ class Meaning(ProjectTest):
         right = next(entity for entity in self.entities("0") if entity["name"] == "Right")
         self.assertIsNone(right["components"]["Carrier"]["Item"])
 
+    def test_an_override_under_a_removed_entity_is_a_warning_in_either_order(self):
+        self.write("Arm.prefab", {"children": [{"id": "arm", "children": [{"id": "hand"}]}, {"id": "leg"}]})
+        overrides = [("arm", None), ("leg", {"name": "Leg"}), ("hand", {"name": "Hand"})]
+        for ordered in (overrides, reversed(overrides)):
+            self.write("S.ktx", {"entities": [{"prefab": "Arm.prefab", "overrides": dict(ordered)}]})
+            self.assertEqual([found["message"] for found in self.cook()["diagnostics"]],
+                             ['another override removes "hand", so this does nothing'])
+
     def test_a_variant_adds_a_child_beside_namesakes_that_were_renamed_or_removed(self):
         self.write("A.prefab", {"id": "root", "children": [{"id": "first", "name": "Hat"}, {"name": "Hat"}]})
         self.write("Less.prefab", {"id": "root", "prefab": "A.prefab", "overrides": {"first": None}})
