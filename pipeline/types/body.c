@@ -3,6 +3,7 @@
 
 #include "formats/base/hash.h"
 #include "pipeline/types/numeric.h"
+#include "pipeline/types/value_printer.h"
 
 enum {
     TYPE,
@@ -116,6 +117,16 @@ static const ktxi_type *read_field_type(ktxi_compiler *compiler, ktxi_text *text
     return status == KTX_OK ? type : &ktxi_faulty_type;
 }
 
+/* One spelling for each value, so that 1, 1.0 and 1e0 cook alike. */
+static const char *spell_number(ktxi_compiler *compiler, const ktxi_type *scalar, const uint8_t *value)
+{
+    ktxi_buffer digits = KTXI_ON_HEAP;
+    ktxi_print_value(&(ktxi_value_printer){ .json.out = &digits }, scalar, value);
+    const char *spelling = keep(compiler, ktxi_buffer_string(&digits));
+    ktxi_buffer_free(&digits);
+    return spelling;
+}
+
 /* A bound is read as a value of the field, so a maximum below the minimum is reported as any value would be. */
 static const char *read_bound(ktxi_compiler *compiler, ktxi_text *text, const ktxi_json *node, const ktxi_field *field)
 {
@@ -129,10 +140,7 @@ static const char *read_bound(ktxi_compiler *compiler, ktxi_text *text, const kt
     uint8_t value[sizeof(uint64_t)];
     const size_t errors = text->diagnostics->errors;
     ktxi_parse_numeric(text, node, field, scalar, value);
-    const ktxi_bytes source = ktxi_json_source(&text->json, node);
-    return text->diagnostics->errors > errors
-               ? ""
-               : ktxi_arena_text(&compiler->types->arena, (const char *)source.data, source.size);
+    return text->diagnostics->errors > errors ? "" : spell_number(compiler, scalar, value);
 }
 
 static void read_laziness(ktxi_text *text, const ktxi_json *node, ktxi_field *field)

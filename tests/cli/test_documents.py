@@ -73,6 +73,13 @@ class Meaning(ProjectTest):
             self.assertEqual([found["message"] for found in self.cook()["diagnostics"]],
                              ['another override removes "hand", so this does nothing'])
 
+    def test_the_spelling_of_a_bound_changes_no_byte(self):
+        text = '{"structs": {"S": {"fields": {"A": {"type": "float", "min": %s}, "B": {"type": "long", "max": %s}}}}}'
+        self.write("More.ktxtypes", text % ("0", "100"))
+        self.cook()
+        self.write("More.ktxtypes", text % ("0.0", "1e2"))
+        self.assertFalse(self.cook()["changed"])
+
     def test_a_variant_adds_a_child_beside_namesakes_that_were_renamed_or_removed(self):
         self.write("A.prefab", {"id": "root", "children": [{"id": "first", "name": "Hat"}, {"name": "Hat"}]})
         self.write("Less.prefab", {"id": "root", "prefab": "A.prefab", "overrides": {"first": None}})
