@@ -84,12 +84,6 @@ static void remove_entity(ktxi_draft *draft, uint32_t number)
         remove_entity(draft, child);
 }
 
-static uint32_t find_by_path(ktxi_draft *draft, uint32_t root, const char *path, bool *was_removed)
-{
-    const uint64_t uuid = ktxi_instance_uuid(draft, ktxi_draft_at(draft, root)->uuid, ktxi_uuid_of_path(path));
-    return ktxi_draft_find(draft, uuid, was_removed);
-}
-
 /* The entities of an instance are those from `root` up to `end`. Returns 0 where there is nothing to change. */
 static uint32_t find_inner(ktxi_draft *draft, const ktxi_json *member, const ktxi_template *prefab, uint32_t root,
                            uint32_t end)
@@ -97,7 +91,7 @@ static uint32_t find_inner(ktxi_draft *draft, const ktxi_json *member, const ktx
     ktxi_text *text = draft->parser.text;
     const char *path = ktxi_json_key(member);
     bool was_removed;
-    const uint32_t inner = find_by_path(draft, root, path, &was_removed);
+    const uint32_t inner = ktxi_find_in_instance(draft, root, path, &was_removed);
     if (inner > root && inner < end)
         return inner;
 
@@ -122,7 +116,7 @@ static void warn_of_lost_overrides(ktxi_draft *draft, const ktxi_json *object, u
         const char *path = ktxi_json_key(member);
         bool was_removed;
         if (ktxi_json_is(member, KTXI_JSON_OBJECT) &&
-            ktxi_draft_at(draft, find_by_path(draft, root, path, &was_removed))->is_removed)
+            ktxi_draft_at(draft, ktxi_find_in_instance(draft, root, path, &was_removed))->is_removed)
             ktxi_text_warning(text, ktxi_at_key(text, member), NULL,
                               "another override removes \"%s\", so this does nothing", path);
     }

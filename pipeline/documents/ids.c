@@ -49,11 +49,10 @@ static void add_ids(search *work, const ktxi_strings *ids, const ktxi_numbers *p
 static bool resolves(const search *work, const char *path)
 {
     const ktxi_draft *draft = work->draft;
-    const uint64_t instance = ktxi_draft_at(draft, work->root)->uuid;
-    const uint64_t uuid = work->root == 0 ? ktxi_uuid_of_link(path, draft->variant_uuid)
-                                          : ktxi_instance_uuid(draft, instance, ktxi_uuid_of_path(path));
     bool was_removed;
-    return ktxi_draft_find(draft, uuid, &was_removed) > work->root;
+    if (work->root != 0)
+        return ktxi_find_in_instance(draft, work->root, path, &was_removed) > work->root;
+    return ktxi_draft_find(draft, ktxi_uuid_of_link(path, draft->variant_uuid), &was_removed) != 0;
 }
 
 /* Lasts until the next call. */

@@ -92,6 +92,12 @@ uint64_t ktxi_instance_uuid(const ktxi_draft *draft, uint64_t uuid, uint64_t inn
     return uuid == draft->variant_uuid ? inner : ktxi_uuid_within(uuid, inner);
 }
 
+uint32_t ktxi_find_in_instance(const ktxi_draft *draft, uint32_t root, const char *path, bool *was_removed)
+{
+    const uint64_t uuid = ktxi_instance_uuid(draft, ktxi_draft_at(draft, root)->uuid, ktxi_uuid_of_path(path));
+    return ktxi_draft_find(draft, uuid, was_removed);
+}
+
 typedef struct instance {
     ktxi_mover mover;
     ktxi_draft *draft;

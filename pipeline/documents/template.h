@@ -25,6 +25,9 @@ const char *ktxi_template_root_name(const ktxi_template *prefab);
 /* What an entity of the prefab is called in the draft, under the instance `uuid`. */
 uint64_t ktxi_instance_uuid(const ktxi_draft *draft, uint64_t uuid, uint64_t inner);
 
+/* As ktxi_draft_find, for a path of ids inside the instance whose root is the entity `root`. */
+uint32_t ktxi_find_in_instance(const ktxi_draft *draft, uint32_t root, const char *path, bool *was_removed);
+
 /* Adds an instance, and returns its root. */
 uint32_t ktxi_instantiate(ktxi_draft *draft, const ktxi_template *prefab, uint64_t uuid, uint32_t parent,
                           uint32_t offset);
